@@ -1,32 +1,45 @@
-"""Load the nine Olist CSVs, build and test the warehouse with dbt, and publish it if all passes."""
+"""Load the Olist CSVs, build and test the warehouse with dbt, and publish it if all passes."""
 
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
 from olist_pipeline import cli, console
-from olist_pipeline.csv_files import find_csv_files
-from olist_pipeline.dbt_project import DbtProject
-from olist_pipeline.draft import draft_of
-from olist_pipeline.parquet import parquet_export
-from olist_pipeline.raw_load import RawLoad
-from olist_pipeline.summary import read_summary
+from olist_pipeline.building.project import DbtProject
+from olist_pipeline.building.summary import read_summary
+from olist_pipeline.publishing.draft import Draft
+from olist_pipeline.publishing.leftovers import record_built, remove_leftovers
+from olist_pipeline.publishing.parquet import parquet_export
+from olist_pipeline.reading.locate import find_files
+
+if TYPE_CHECKING or not __package__:
+    from ingest import load_into
+else:  # The wheel has both scripts inside the package.
+    from .ingest import load_into
 
 
-def refresh(options: Namespace) -> None:
-    console.print_source(options.data)
-    files = find_csv_files(options.data)
+def refresh(options: Namespace, draft: Draft) -> None:
+    files = find_files(options.data)
+    console.print_sources(files, options.accept)
 
-    with draft_of(options.database, options.memory_limit) as draft:
-        with RawLoad(files, draft, options.date_order) as load:
-            project = DbtProject(draft, options.verbose)  # while files load
-            console.print_counts(load.finish())
+    with draft.opened():
+        project = DbtProject(draft, options.verbose)
+        counts, notes = load_into(
+            draft, files, project, options.date_order, options.accept, meanwhile=project.parse
+        )
+        console.print_counts(counts)
 
-        build = project.build()
+        notes += remove_leftovers(draft, project.relations)
+        with console.progress_bar(len(project.nodes), hidden=options.verbose) as advance:
+            build = project.build(options.full_refresh, advance)
+        record_built(draft, project.rebuilt)
         console.print_build(build.models, build.tests, build.warnings)
-        summary = read_summary(draft)
+        summary = read_summary(draft.connection, project.relation_of("fct_order_items"))
 
-        with parquet_export(draft, project.marts, options.parquet):
+        with parquet_export(draft, project.marts, options.parquet) as export_notes:
             draft.publish()
-        console.print_summary(*summary)
+
+    console.print_notes(notes + export_notes)
+    console.print_summary(*summary)
 
 
 def main() -> None:

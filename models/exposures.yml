@@ -9,6 +9,7 @@ exposures:
       - ref('dim_customers')
       - ref('dim_dates')
       - ref('dim_products')
+      - ref('dim_sellers')
       - ref('fct_order_items')
       - ref('fct_order_payments')
       - ref('fct_orders')

@@ -1,1 +1,1 @@
-"""What ingest.py and refresh.py call: files to raw, dbt, publication and reporting."""
+"""What ingest.py and refresh.py call. Its three folders are its three jobs."""

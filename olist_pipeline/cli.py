@@ -1,40 +1,53 @@
 """The options of the two scripts, and the one place where a failure becomes an exit status."""
 
 import argparse
+import errno
 import gc
-import io
+import os
+import re
 import sys
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
 import duckdb
 
-from olist_pipeline.console import warn
-from olist_pipeline.errors import AfterPublicationError, PipelineError, is_interruption
+from olist_pipeline import console
+from olist_pipeline.errors import PipelineError, is_interruption
 from olist_pipeline.paths import DATA_DIR, DATABASE_PATH
+from olist_pipeline.publishing.draft import Draft
+from olist_pipeline.reading.record import DATE_ORDERS, check_accepted
 
 
 def ingest_options(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument(
         "--data",
-        type=Path,
+        type=_path,
         default=DATA_DIR,
         metavar="DIR",
-        help="the folder that holds the nine CSVs (default: %(default)s)",
+        help="the folder or zip that holds the CSVs (default: %(default)s)",
     )
     parser.add_argument(
         "--database",
-        type=Path,
+        type=_path,
         default=DATABASE_PATH,
         metavar="FILE",
         help="the warehouse to create or update (default: %(default)s)",
     )
     parser.add_argument(
         "--date-order",
-        choices=["day-first", "month-first"],
+        choices=DATE_ORDERS,
         help="how to read 01/02/2018 in a file whose own dates do not settle it",
+    )
+    parser.add_argument(
+        "--accept",
+        type=_check_name,
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="go on though the files fail this check of their agreement; repeatable",
     )
     parser.add_argument(
         "--memory-limit",
@@ -47,42 +60,59 @@ def ingest_options(description: str | None) -> argparse.ArgumentParser:
 def refresh_options(description: str | None) -> argparse.ArgumentParser:
     parser = ingest_options(description)
     parser.add_argument(
-        "--parquet", type=Path, metavar="DIR", help="also write each mart as DIR/<mart>.parquet"
+        "--parquet", type=_path, metavar="DIR", help="also write each mart as DIR/<mart>.parquet"
+    )
+    parser.add_argument(
+        "--full-refresh", action="store_true", help="rebuild incremental models from nothing"
     )
     parser.add_argument("--verbose", action="store_true", help="show dbt's own log")
     return parser
 
 
-def run(step: Callable[[argparse.Namespace], None], parser: argparse.ArgumentParser) -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace", line_buffering=True)
+def _path(text: str) -> Path:
+    if re.search(r'"( |$)', text) and not os.path.exists(text):
+        raise argparse.ArgumentTypeError(
+            f'{text} has a stray ". Windows PowerShell makes that of a \\ at the end of a quoted '
+            "path. Remove the final \\ from the path."
+        )
+    return Path(text)
+
+
+def _check_name(name: str) -> str:
+    try:
+        check_accepted([name])
+    except PipelineError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+    return name
+
+
+def run(
+    step: Callable[[argparse.Namespace, Draft], None], parser: argparse.ArgumentParser
+) -> NoReturn:
+    console.set_up()
     options = parser.parse_args()
+    draft = Draft(options.database, options.memory_limit)
     # dbt makes millions of objects that live to the end. Searching them for garbage takes a second.
     gc.disable()
+    status = 0
     try:
-        step(options)
-        status = 0
+        step(options, draft)
     except (Exception, KeyboardInterrupt) as error:
-        status = _report(error)
+        status = 130 if is_interruption(error) else 1
+        console.print_failure(_describe(error), draft.is_published)
     gc.freeze()
     sys.exit(status)
 
 
-def _report(error: BaseException) -> int:
-    outcome = "The warehouse was not changed: any previous one is intact."
-    if isinstance(error, AfterPublicationError) and error.__cause__:
-        error, outcome = error.__cause__, "The new warehouse was published before this happened."
-
+def _describe(error: BaseException) -> str:
+    """The error's own words, with advice only where they show the cause."""
     if is_interruption(error):
-        warn(f"\nInterrupted.\n{outcome}")
-        return 130
+        return "Interrupted."
     if not isinstance(error, PipelineError | OSError | duckdb.Error):
-        raise error
+        return "".join(traceback.format_exception(error)).rstrip()
     message = str(error)
     if "Out of Memory" in message:
-        message = "DuckDB ran out of memory. Raise --memory-limit, or close other programs."
-    elif not isinstance(error, PipelineError):
-        message += "\nCheck that the disk has room and that you may write there, then run again."
-    warn(f"\n{message}\n{outcome}")
-    return 1
+        message += "\nDuckDB ran out of memory. Raise --memory-limit, or close other programs."
+    if os.strerror(errno.ENOSPC) in message:
+        message += "\nCheck that the disk has room for a second copy of the warehouse."
+    return message

@@ -1,17 +1,38 @@
 """What a run prints. Scripts read the French lines, so they must stay exactly as they are."""
 
+import io
+import logging
+import os
 import sys
 import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
 from decimal import Decimal
-from pathlib import Path
+from logging.handlers import RotatingFileHandler
 
-from olist_pipeline.paths import SAMPLE_DIR
+from olist_pipeline.paths import LOG_DIR, SAMPLE_DIR
+from olist_pipeline.reading.locate import InputFile
+from olist_pipeline.windows import console_encoding
+
+MAX_LOG_BYTES = 1_000_000
 
 
-def print_source(data_dir: Path) -> None:
-    folder = data_dir.resolve()
-    note = " (the invented sample, not Olist's data)" if folder == SAMPLE_DIR else ""
-    print(f"Reading {folder}{note}")
+def set_up() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Python writes the ANSI code page to a pipe, where PowerShell expects the console's.
+            is_ours_to_choose = not stream.isatty() and not os.environ.get("PYTHONIOENCODING")
+            encoding = console_encoding() if is_ours_to_choose else None
+            stream.reconfigure(encoding=encoding, errors="replace", line_buffering=True)
+
+
+def print_sources(files: list[InputFile], accepted: Iterable[str]) -> None:
+    for origin in dict.fromkeys(file.origin for file in files):
+        note = " (the invented sample, not Olist's data)" if origin == SAMPLE_DIR else ""
+        print(f"Reading {origin}{note}")
+    for name in accepted:
+        _warn(f"Warning: the check {name} is accepted, and will not stop a build of this load.")
 
 
 def print_counts(counts: dict[str, int]) -> None:
@@ -19,14 +40,15 @@ def print_counts(counts: dict[str, int]) -> None:
         print(f"raw.{table}: {rows:,} lignes")
 
 
-def print_build(models: int, tests: int, warnings: list[str]) -> None:
+def print_build(models: int, tests: int, warnings: Iterable[str]) -> None:
     for warning in warnings:
-        warn(f"Warning from {warning}")
+        _warn(f"Warning from {warning}")
     print(f"dbt: {models} models built, {tests} tests passed")
 
 
-def print_export(files: int, folder: Path) -> None:
-    print(f"Wrote {files} Parquet files to {folder}")
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(note)
 
 
 def print_summary(orders: int, items: int, gross_value: Decimal) -> None:
@@ -36,34 +58,47 @@ def print_summary(orders: int, items: int, gross_value: Decimal) -> None:
     print(f"Valeur brute: {gross_value:,.2f}")
 
 
-def warn(message: str) -> None:
+def print_failure(message: str, is_published: bool) -> None:
+    outcome = "The warehouse was not changed: any previous one is intact."
+    if is_published:
+        outcome = "The new warehouse was published before this happened."
+    with suppress(OSError):  # The message matters more than its copy.
+        _log(f"{message[-MAX_LOG_BYTES // 10 :]}\n{outcome}")
+    try:
+        sys.stdout.flush()
+    except OSError:  # A closed pipe. Python would fail on it again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    _warn(f"\n{message}\n{outcome}")
+
+
+def _warn(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-class Progress:
-    """A bar that is drawn only on a terminal, and erased at the end."""
+def _log(text: str) -> None:
+    LOG_DIR.mkdir(parents=True, exist_ok=True)
+    entry = f"--- {datetime.now():%Y-%m-%d %H:%M:%S} {' '.join(sys.argv)}\n{text}\n"
+    path = LOG_DIR / "failures.log"
+    with closing(
+        RotatingFileHandler(path, "a", MAX_LOG_BYTES, 1, "utf-8", errors="replace")
+    ) as log:
+        log.emit(logging.makeLogRecord({"msg": entry}))
 
-    WIDTH = 30
 
-    def __init__(self, total: int, enabled: bool) -> None:
-        self._total = total
-        self._done = 0
-        self._enabled = enabled and sys.stdout.isatty()
-        self._lock = threading.Lock()
+@contextmanager
+def progress_bar(length: int, hidden: bool) -> Iterator[Callable[[], None]]:
+    """Give a function that advances the bar from any thread. Only a terminal shows it."""
+    import click  # dbt has imported it by now, and --help need not wait for it
 
-    def __enter__(self) -> "Progress":
-        self._draw(f"dbt [{'.' * self.WIDTH}]")
-        return self
+    lock = threading.Lock()
+    hidden = hidden or not sys.stdout.isatty()
+    bar = click.progressbar(
+        range(length), label="dbt", hidden=hidden, show_pos=True, show_eta=False
+    )
 
-    def __exit__(self, *_: object) -> None:
-        self._draw("")
+    def advance() -> None:
+        with lock:
+            bar.update(1)
 
-    def advance(self) -> None:
-        with self._lock:
-            self._done = min(self._done + 1, self._total)
-            bar = "#" * (self.WIDTH * self._done // self._total)
-            self._draw(f"dbt [{bar:.<{self.WIDTH}}] {self._done}/{self._total}")
-
-    def _draw(self, line: str) -> None:
-        if self._enabled:
-            print(f"\r{line:<{self.WIDTH + 16}}\r", end="", flush=True)
+    with bar:
+        yield advance

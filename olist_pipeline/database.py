@@ -1,36 +1,35 @@
-"""Opens DuckDB with the project's settings, and puts text into SQL safely."""
+"""Opens DuckDB, owns its settings, and puts text into SQL safely."""
 
-import re
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
-import yaml
 
+from olist_pipeline.declaration import read_yaml
 from olist_pipeline.errors import PipelineError
-from olist_pipeline.paths import PROJECT_DIR
 
 Connection = duckdb.DuckDBPyConnection
+CORES = os.cpu_count() or 1
 
 
-def connect(path: Path | None = None) -> Connection:
+def connect(path: Path | None = None, memory_limit: str | None = None) -> Connection:
     """Connect with the dbt profile's options: DuckDB shares a database only on equal options."""
-    profiles = PROJECT_DIR / "profiles.yml"
-    try:
-        target = yaml.safe_load(profiles.read_bytes())["olist_pipeline"]["outputs"]["dev"]
-    except (yaml.YAMLError, KeyError, TypeError) as error:
-        raise PipelineError(f"{profiles} lacks a readable target dev: {error}") from error
-    connection = duckdb.connect(path or ":memory:", config=target.get("config_options", {}))
-    connection.execute("set enable_progress_bar = false")
+    with read_yaml("profiles.yml") as profiles:
+        options = profiles["olist_pipeline"]["outputs"]["dev"].get("config_options", {})
+    connection = duckdb.connect(path or ":memory:", config=options)
+    connection.execute("set enable_progress_bar = false; set checkpoint_threshold = '1TB'")
+    if memory_limit:
+        try:
+            connection.execute(f"set memory_limit = {literal(memory_limit)}")
+        except duckdb.Error as error:
+            connection.close()
+            raise PipelineError(
+                f"DuckDB does not take --memory-limit {memory_limit!r}. "
+                "Give a size such as 2GB or 800MB."
+            ) from error
     return connection
-
-
-def limit_memory(connection: Connection, size: str) -> None:
-    try:
-        connection.execute(f"set memory_limit = {literal(size)}")
-    except duckdb.Error as error:
-        raise PipelineError(
-            f"DuckDB does not take --memory-limit {size!r}. Give a size such as 2GB or 800MB."
-        ) from error
 
 
 def attach(connection: Connection, path: Path, name: str, *options: str) -> None:
@@ -38,24 +37,45 @@ def attach(connection: Connection, path: Path, name: str, *options: str) -> None
     connection.execute(f"attach {literal(str(path))} as {identifier(name)} (type duckdb {listed})")
 
 
-def holder_named_in(error: duckdb.Error) -> str | None:
-    """Return the program that holds a file, if that is why DuckDB could not open it."""
-    text = str(error)
-    if named := re.search(r"(?:lock is held in|already open in)\s+(.*?PID \d+\)?)", text):
-        return named[1]
-    if "file handle conflict" in text:
-        return "another connection of this program"
-    return "another program" if "Could not set lock" in text else None
+def attach_draft(connection: Connection, path: Path) -> None:
+    # A draft is never recovered, so it needs no WAL. Half the usual row group lets two cores share
+    # a table of the public size, and compresses it as it is written, not at the end on one core.
+    options = ("recovery_mode 'no_wal_writes'", "row_group_size 65536")
+    version = _setting(connection, "storage_compatibility_version")
+    try:
+        attach(connection, path, path.stem, *options, f"storage_version {version}")
+    except duckdb.InvalidInputException:  # The user's file has a newer format, and keeps it.
+        attach(connection, path, path.stem, *options)
 
 
-def could_not_open(error: duckdb.Error) -> bool:
-    """The system refused access, which says nothing about the file's content."""
-    return "Cannot open file" in str(error)
+@contextmanager
+def loading_settings(connection: Connection) -> Iterator[None]:
+    """Keep the rows in file order. Threads that share a file take 60% more processor time to do
+    that, so half the cores are left to the files that load side by side."""
+    with _settings(connection, preserve_insertion_order="true", threads=str(max(CORES // 2, 1))):
+        yield
+
+
+@contextmanager
+def _settings(connection: Connection, **values: str) -> Iterator[None]:
+    before = {name: _setting(connection, name) for name in values}
+    connection.execute("".join(f"set {name} = {literal(text)};" for name, text in values.items()))
+    try:
+        yield
+    finally:
+        with suppress(duckdb.FatalException):  # The error that ended the database says more.
+            connection.execute("".join(f"set {name} = {text};" for name, text in before.items()))
+
+
+def _setting(connection: Connection, name: str) -> str:
+    [(value,)] = connection.execute(f"select current_setting('{name}')::varchar").fetchall()
+    return literal(value)
 
 
 def literal(text: str) -> str:
+    """Not a bound parameter, since DuckDB imports pandas for the first one, if it is installed."""
     return "'" + text.replace("'", "''") + "'"
 
 
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+def identifier(*names: str) -> str:
+    return ".".join('"' + name.replace('"', '""') + '"' for name in names)

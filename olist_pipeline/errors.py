@@ -2,19 +2,15 @@
 
 
 class PipelineError(Exception):
-    """Says what is wrong and what to do. The warehouse has not changed."""
+    """Says what is wrong and what to do."""
 
 
 class MissingFilesError(PipelineError, FileNotFoundError):
-    """Some of the nine CSVs are not in the data folder."""
+    """Some of the CSVs are not in the data folder."""
 
 
 class CsvError(PipelineError):
     """A CSV cannot be loaded as it stands."""
-
-
-class AfterPublicationError(PipelineError):
-    """Its cause happened when the new warehouse was already in place."""
 
 
 def is_interruption(error: BaseException | None) -> bool:
@@ -22,3 +18,7 @@ def is_interruption(error: BaseException | None) -> bool:
     while error and not isinstance(error, KeyboardInterrupt):
         error = error.__cause__ or error.__context__
     return error is not None
+
+
+def rows(count: int) -> str:
+    return f"{count:,} {'row' if count == 1 else 'rows'}"

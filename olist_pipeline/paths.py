@@ -1,5 +1,10 @@
-"""Where the dbt project is, and where data and results go by default."""
+"""Where the dbt project is, where data and results go by default, and how to type a path."""
 
+import os
+import re
+import shlex
+import sys
+import sysconfig
 from pathlib import Path
 
 _PACKAGE_DIR = Path(__file__).resolve().parent
@@ -13,5 +18,25 @@ HOME_DIR = Path.cwd() if IS_INSTALLED else PROJECT_DIR
 DATA_DIR = HOME_DIR / "data" / "raw"
 DATABASE_PATH = HOME_DIR / "olist.duckdb"
 SAMPLE_DIR = PROJECT_DIR / "data" / "sample"
-# Apart from plain `dbt build`'s target/, so that neither invalidates the other's parse.
+# Apart from plain `dbt build`'s, so that neither invalidates the other's parse.
 DBT_TARGET_DIR = HOME_DIR / "target" / "refresh"
+LOG_DIR = HOME_DIR / "logs" / "refresh"
+
+
+def refresh_command(*arguments: str | Path) -> str:
+    """A line that works as pasted, from the current folder and with nothing activated."""
+    program: list[str | Path] = [Path(sys.executable), PROJECT_DIR / "refresh.py"]
+    if IS_INSTALLED:
+        program = [Path(sysconfig.get_path("scripts"), "olist-refresh")]
+    line = " ".join(_as_typed(word) for word in (*program, *arguments))
+    return f"& {line}" if os.name == "nt" and line.startswith("'") else line
+
+
+def _as_typed(word: str | Path) -> str:
+    if isinstance(word, Path) and Path.cwd() in word.parents:
+        word = word.relative_to(Path.cwd())
+    if os.name != "nt":
+        return shlex.quote(str(word))
+    if re.fullmatch(r"[\w.:\\/-]+", str(word)):
+        return str(word)
+    return "'" + re.sub("(['\u2018\u2019])", r"\1\1", str(word)) + "'"  # as PowerShell quotes

@@ -9,8 +9,8 @@ import duckdb
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from olist_pipeline.csv_files import COLUMNS, CSV_TABLES
 from olist_pipeline.database import literal
+from olist_pipeline.declaration import csv_tables
 
 MAX_SCALE = 1000
 
@@ -26,18 +26,17 @@ def generate(folder: Path, scale: float, seed: int) -> None:
     ):
         connection.execute(f"set variable scale = {scale}::double; set variable seed = {seed}")
         connection.execute(Path(__file__).with_suffix(".sql").read_text(encoding="utf-8"))
-        for table, name in CSV_TABLES.items():
-            connection.execute(
-                f"copy (select {', '.join(COLUMNS[table])} from {table}) "
-                f"to {literal(str(Path(scratch, name)))}"
-            )
+        made = {table for (table,) in connection.execute("show tables").fetchall()}
+        files = {table: name for table, name in csv_tables().items() if table in made}
+        for table, name in files.items():
+            connection.execute(f"copy {table} to {literal(str(Path(scratch, name)))}")
         refuse_to_overwrite(folder)
-        for name in CSV_TABLES.values():
+        for name in files.values():
             Path(scratch, name).rename(folder / name)
 
 
 def refuse_to_overwrite(folder: Path) -> None:
-    if present := [name for name in CSV_TABLES.values() if (folder / name).exists()]:
+    if present := [name for name in csv_tables().values() if (folder / name).exists()]:
         raise FileExistsError(f"{folder} already holds {', '.join(present)}. Name another folder.")
 
 

@@ -24,6 +24,8 @@ create macro seconds(n, label, days) as to_seconds(pick(n, label, days * 86400))
 -- Five-digit prefixes run out, so above the public size each prefix gets more points.
 create macro place_count() as least(scaled(19000), 19000);
 
+create macro point_count() as greatest(scaled(1000000), 1000);
+
 create macro place(n) as one_of(n, 'place', [
     ('sao paulo', 'SP', -23.55, -46.63),
     ('rio de janeiro', 'RJ', -22.91, -43.2),
@@ -50,10 +52,10 @@ with points as (
         -- Over a quarter of the rows repeat the point before them.
         range - (range > 0 and draw(range, 'repeat') < 0.35)::integer as point,
         -- The last prefix has no point.
-        floor(point / scaled(1000000) * (place_count() - 1))::bigint as zip,
+        floor(point / point_count() * (place_count() - 1))::bigint as zip,
         place(zip) as place,
         point % 997 = 7 as is_stray,
-    from range(scaled(1000000))
+    from range(point_count())
 )
 
 select
@@ -95,13 +97,14 @@ select
     8 + pick_popular(range, 'width', 60) as product_width_cm,
 from range(scaled(32951));
 
+create macro seller_zip(n) as if(n = 9, place_count() - 1, pick(n, 'seller zip', place_count()));
+
 create view sellers as
 select
     id(range, 'seller') as seller_id,
-    if(range = 9, place_count() - 1, pick(range, 'seller zip', place_count())) as zip,
-    zip_prefix(zip) as seller_zip_code_prefix,
-    place(zip)[1] as seller_city,
-    place(zip)[2] as seller_state,
+    zip_prefix(seller_zip(range)) as seller_zip_code_prefix,
+    place(seller_zip(range))[1] as seller_city,
+    place(seller_zip(range))[2] as seller_state,
 from range(scaled(3095));
 
 create table purchases as
@@ -157,7 +160,7 @@ select
     date_trunc('day', purchased_at) + to_days(promised_days) as order_estimated_delivery_date,
 from purchases;
 
-create table order_items as
+create table units_sold as
 select
     n,
     order_id,
@@ -172,6 +175,8 @@ from purchases
 inner join range(1, 5) as positions (order_item_id) on order_item_id <= units
 order by order_id, order_item_id;
 
+create view order_items as select * exclude (n, product), from units_sold;
+
 create view order_payments as
 with totals as (
     select
@@ -180,7 +185,7 @@ with totals as (
         coalesce(sum(price + freight_value), 49.9) as total,
         if(n % 25 = 4, 2, 1) as parts,
     from purchases
-    left join order_items using (n, order_id)
+    left join units_sold using (n, order_id)
     where n % 50000 != 30
     group by n, order_id
 )

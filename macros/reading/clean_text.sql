@@ -1,13 +1,14 @@
-{#- A raw value without its padding (spaces, tabs, no-break spaces), or null if it means "missing". -#}
+{#- A raw value without its padding, or null if it means "missing". -#}
 
 {% macro clean_text(column) -%}
-    {%- set trimmed = "trim(" ~ column ~ ", ' \t\u00a0')" -%}
+    {%- set characters = padding() -%}
+    {%- set trimmed = "trim(" ~ column ~ ", '" ~ characters ~ "')" -%}
     case
         {# trim() is slow. This spares it the values that are too long to be a marker of a
            missing value, start with a visible ASCII character, and do not end in padding. -#}
-        when strlen({{ column }}) > 6 and {{ column }} between '!' and '~' and not (
-            suffix({{ column }}, ' ') or suffix({{ column }}, chr(9)) or suffix({{ column }}, chr(160))
-        ) then {{ column }}
+        when strlen({{ column }}) > 6 and {{ column }} between '!' and '~'
+            {%- for character in characters %} and not suffix({{ column }}, '{{ character }}'){% endfor %}
+            then {{ column }}
         {# DuckDB would turn a long `in` list into a join, and run it on every row. -#}
         when not list_contains(
             ['', 'NA', 'N/A', '#N/A', '#N/D', '<NA>', 'NAN', 'NAT', 'NONE', 'NULL', '(NULL)', '\N'],

@@ -1,29 +1,34 @@
 {#- A raw value as one of the project's kinds of value, or null if it is missing or not of that kind. -#}
 
 {% macro parse(column, kind) -%}
-    {%- if kind == 'text' -%}
-        {{ clean_text(column) }}
+    {%- set pad = '[' ~ padding() ~ ']*' -%}
+    {%- if kind == 'comment' -%}
+        {{ column }}
+    {%- elif kind == 'text' -%}
+        case when not {{ is_error_cell(column) }} then {{ clean_text(column) }} end
     {%- elif kind == 'keyword' -%}
-        lower({{ clean_text(column) }})
+        lower({{ parse(column, 'text') }})
     {%- elif kind == 'id' -%}
-        {#- A spreadsheet rounds an id that looks like a number to 1.23E+31. -#}
-        case when not contains({{ column }}, 'E+') then {{ clean_text(column) }} end
+        case
+            {# The quick way for Olist's own ids. -#}
+            when strlen({{ column }}) = 32 and {{ column }} >= '0' and {{ column }} < 'g'
+                {%- for character in padding() %} and not suffix({{ column }}, '{{ character }}'){% endfor %}
+                then {{ column }}
+            {# A spreadsheet rounds an id that looks like a number to 1.23E+31. -#}
+            when not contains({{ column }}, 'E+') then {{ parse(column, 'text') }}
+        end
     {%- elif kind == 'status' -%}
-        nullif(regexp_extract(
-            lower({{ clean_text(column) }}),
-            '^(delivered|shipped|canceled|unavailable|invoiced|processing|created|approved)$'
-        ), '')
+        {{ parse_choice(column, var('order_statuses')) }}
     {%- elif kind == 'state' -%}
-        {%- set code = 'upper(' ~ clean_text(column) ~ ')' -%}
-        case when {{ region_of(code) }} is not null then {{ code }} end
+        {{ parse_choice(column, states() | map('first') | list) }}
     {%- elif kind == 'zip' -%}
         case
             when {{ column }} glob '[0-9][0-9][0-9][0-9][0-9]' then {{ column }}
-            when regexp_full_match({{ column }}, '[\t \xa0]*\d{1,5}([.,]00?)?[\t \xa0]*')
+            when regexp_full_match({{ column }}, '{{ pad }}\d{1,5}([.,]00?)?{{ pad }}')
                 then lpad(regexp_extract({{ column }}, '\d+'), 5, '0')
         end
     {%- elif kind == 'score' -%}
-        try_cast(regexp_extract({{ column }}, '^[\t \xa0]*([1-5])([.,]00?)?[\t \xa0]*$', 1) as integer)
+        try_cast(regexp_extract({{ column }}, '^{{ pad }}([1-5])([.,]00?)?{{ pad }}$', 1) as integer)
     {%- elif kind == 'integer' -%}
         {{ parse_number(column, 'integer', decimals=0) }}
     {%- elif kind == 'money' -%}
@@ -33,6 +38,8 @@
     {%- elif kind == 'timestamp' -%}
         {{ parse_timestamp(column) }}
     {%- else -%}
-        {{ exceptions.raise_compiler_error('sources.yml gives no known kind for ' ~ column) }}
+        {{ exceptions.raise_compiler_error(
+            'sources.yml gives a column the unknown kind "' ~ kind ~ '". docs/developing.md lists the kinds.'
+        ) }}
     {%- endif -%}
 {%- endmacro %}

@@ -7,7 +7,7 @@
     {#- Keep this one `case`: from a coalesce, DuckDB lifts the slow cast out and runs it on every row. -#}
     case
         when contains({{ column }}, '_') then null
-        {% for text in [column, "replace(replace(" ~ column ~ ", ',', '.'), chr(160), ' ')"] -%}
+        {% for text in [column, "replace(trim(" ~ column ~ ", '" ~ padding() ~ "'), ',', '.')"] -%}
             when abs(try_cast({{ text }} as double)) <= 180 then try_cast({{ text }} as double)
         {% endfor -%}
     end

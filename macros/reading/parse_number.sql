@@ -4,13 +4,15 @@
 -#}
 
 {% macro parse_number(column, data_type, decimals, currency='') -%}
-    {%- set pad = '[\\t \\xa0]*' -%}
+    {%- set space = '[' ~ padding() ~ ']' -%}
+    {%- set pad = space ~ '*' -%}
     {%- set fraction = '\\d{1,' ~ decimals ~ '}0*' if decimals else '0+' -%}
     {%- set digits = [
         '\\d+([.,]' ~ fraction ~ ')?',
+        '[.,]' ~ fraction,
         '[1-9]\\d{0,2}(,\\d{3})+(\\.' ~ fraction ~ ')?',
         '[1-9]\\d{0,2}(\\.\\d{3})+(,' ~ fraction ~ ')?',
-        '[1-9]\\d{0,2}([ \\xa0\\x{202f}]\\d{3})+([.,]' ~ fraction ~ ')?',
+        '[1-9]\\d{0,2}(' ~ space ~ '\\d{3})+([.,]' ~ fraction ~ ')?',
     ] | join('|') -%}
     try_cast(case
         when regexp_full_match({{ column }}, '\d+(\.\d{0,{{ decimals }}})?') then {{ column }}

@@ -1,13 +1,13 @@
 {#-
     A raw value as a timestamp of the years 1900 to 2099, or null if it cannot be read exactly.
     A plain cast would read 01/02/18 as year 1, drop a time zone, and accept "infinity".
-    The query must select from with_date_order(), which brings the column date_order.
+    A final Z, which R adds to any time, is read as written. The query needs join_date_order().
 -#}
 
 {% macro parse_timestamp(column) -%}
-    {%- set pad = '[\\t \\xa0\\x{202f}]' -%}
+    {%- set pad = '[' ~ padding() ~ ']' -%}
     {%- set year = '((?:19|20)\\d\\d)' -%}
-    {%- set time = '(?:(?:T|,?' ~ pad ~ '+)(\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d{1,6}0*)?)?)' ~ pad ~ '*([AP]M)?)?' -%}
+    {%- set time = '(?:(?:T|,?' ~ pad ~ '+)(\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d{1,6}0*)?)?)Z?' ~ pad ~ '*([AP]M)?)?' -%}
     {%- set year_first = '(?i)^' ~ pad ~ '*' ~ year ~ '[/.-](\\d\\d?)[/.-](\\d\\d?)' ~ time ~ pad ~ '*$' -%}
     {%- set year_last = '(?i)^' ~ pad ~ '*(\\d\\d?)[/.-](\\d\\d?)[/.-]' ~ year ~ time ~ pad ~ '*$' -%}
     {%- set iso_text -%}
@@ -15,7 +15,7 @@
             when regexp_matches({{ column }}, '{{ year_first }}')
                 then regexp_replace({{ column }}, '{{ year_first }}', '\1-\2-\3 \4\5')
             when regexp_matches({{ column }}, '{{ year_last }}')
-                then regexp_replace({{ column }}, '{{ year_last }}', case date_order
+                then regexp_replace({{ column }}, '{{ year_last }}', case _date_order
                     when 'day-first' then '\3-\2-\1 \4\5'
                     when 'month-first' then '\3-\1-\2 \4\5'
                 end)

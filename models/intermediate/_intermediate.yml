@@ -3,6 +3,10 @@ models:
     description: >
       One row per zip prefix that has a point in Brazil: the median of its distinct points.
       It is a table so that both dimensions share one pass over the geolocation rows.
+    columns:
+      - name: zip_code_prefix
+        description: The key.
+        data_tests: [unique]
 
 unit_tests:
   - name: stray_and_repeated_points_do_not_move_a_prefix

@@ -1,5 +1,3 @@
-# Keys without a `unique` test here are checked together, in tests/dbt/grains_hold.sql.
-
 models:
   - name: dim_customers
     description: One row per customer_id, which Olist issues anew for each order.
@@ -25,6 +23,10 @@ models:
       - name: customer_region
         description: "{{ doc('region') }}"
         data_type: varchar
+        data_tests:
+          - accepted_values:
+              name: customer_region_is_known
+              arguments: {values: &regions [North, Northeast, Central-West, Southeast, South]}
       - name: customer_latitude
         description: "{{ doc('coordinate') }}"
         data_type: double
@@ -34,6 +36,9 @@ models:
       - name: first_order_date
         description: The day of the person's first order, canceled or not; null if they have none.
         data_type: date
+      - name: customer_state_name
+        description: "{{ doc('state_name') }}"
+        data_type: varchar
 
   - name: dim_sellers
     description: One row per seller.
@@ -55,12 +60,19 @@ models:
       - name: seller_region
         description: "{{ doc('region') }}"
         data_type: varchar
+        data_tests:
+          - accepted_values:
+              name: seller_region_is_known
+              arguments: {values: *regions}
       - name: seller_latitude
         description: "{{ doc('coordinate') }}"
         data_type: double
       - name: seller_longitude
         description: "{{ doc('coordinate') }}"
         data_type: double
+      - name: seller_state_name
+        description: "{{ doc('state_name') }}"
+        data_type: varchar
 
   - name: dim_products
     description: One row per product.
@@ -71,7 +83,7 @@ models:
         constraints: [{type: not_null}]
         data_tests: [unique]
       - name: product_category_name
-        description: The category in Portuguese; null when the product has none.
+        description: The category in Portuguese, in lower case; null when the product has none.
         data_type: varchar
       - name: product_category
         description: The category in English, else in Portuguese; null when the product has none.
@@ -103,6 +115,7 @@ models:
         description: The key.
         data_type: date
         constraints: [{type: not_null}]
+        data_tests: [unique]
       - name: year
         description: The calendar year.
         data_type: integer
@@ -121,6 +134,15 @@ models:
       - name: is_weekend
         description: 1 on Saturday and Sunday, else 0.
         data_type: integer
+      - name: month_name
+        description: January to December. Sort it by month.
+        data_type: varchar
+      - name: weekday_name
+        description: Monday to Sunday. Sort it by iso_weekday.
+        data_type: varchar
+      - name: week_start_date
+        description: The Monday of the week.
+        data_type: date
 
   - name: fct_order_items
     description: One row per unit sold, in orders of every status. order_id repeats.
@@ -134,6 +156,10 @@ models:
         description: "{{ doc('order_id') }}"
         data_type: varchar
         constraints: [{type: not_null}]
+        data_tests:
+          - relationships:
+              name: items_find_their_order
+              arguments: {to: "ref('fct_orders')", field: order_id}
       - name: order_item_id
         description: The unit's position in its order, from 1.
         data_type: integer
@@ -197,6 +223,9 @@ models:
       - name: distance_km
         description: The great circle from seller to customer; null if either has no coordinates.
         data_type: double
+      - name: is_shipped_late
+        description: 1 if the order reached the carrier after shipping_limit_date; null if either is missing.
+        data_type: integer
 
   - name: fct_orders
     description: One row per order, with or without items.
@@ -213,14 +242,26 @@ models:
         description: "{{ doc('customer_id') }}"
         data_type: varchar
         constraints: [{type: not_null}]
+        data_tests:
+          - relationships:
+              name: orders_find_their_customer
+              arguments: {to: "ref('dim_customers')", field: customer_id}
       - name: order_date
         description: "{{ doc('order_date') }}"
         data_type: date
         constraints: [{type: not_null}]
+        data_tests:
+          - relationships:
+              name: orders_find_their_date
+              arguments: {to: "ref('dim_dates')", field: order_date}
       - name: order_status
         description: "{{ doc('order_status') }}"
         data_type: varchar
         constraints: [{type: not_null}]
+        data_tests:
+          - accepted_values:
+              name: order_status_is_known
+              arguments: {values: "{{ var('order_statuses') }}"}
       - name: is_canceled
         description: "{{ doc('is_canceled') }}"
         data_type: integer
@@ -258,6 +299,10 @@ models:
         description: late (after the promised day), on_time, unknown (delivered, no date) or not_delivered.
         data_type: varchar
         constraints: [{type: not_null}]
+        data_tests:
+          - accepted_values:
+              name: delivery_status_is_known
+              arguments: {values: [late, on_time, unknown, not_delivered]}
       - name: review_score
         description: The score, 1 to 5, of the latest review; null if there is none.
         data_type: integer
@@ -271,13 +316,28 @@ models:
       - name: months_since_first_order
         description: Calendar months since the person's first order; 0 in that same month.
         data_type: integer
-        constraints: [{type: not_null}]  # null if the customer is missing
       - name: payment_count
         description: The number of payments; 0 if there is none.
         data_type: integer
       - name: review_count
         description: The number of reviews; 0 if there is none.
         data_type: integer
+      - name: approval_hours
+        description: Hours from purchase to approval; null if that is missing or earlier.
+        data_type: double
+      - name: handling_days
+        description: Days from purchase to the carrier, with fractions; null if that is missing or earlier.
+        data_type: double
+      - name: transit_days
+        description: Days from the carrier to the customer, for delivered orders; null if an end is missing or they are reversed.
+        data_type: double
+      - name: days_late
+        description: Delivery day minus estimated day when late, 0 when on time, else null.
+        data_type: integer
+      - name: is_overdue
+        description: 1 if neither canceled nor delivered, and promised before the day of the latest purchase in the data.
+        data_type: integer
+        constraints: [{type: not_null}]
 
   - name: fct_order_payments
     description: One row per order_id and payment_sequential. An order can mix payment types.
@@ -286,10 +346,18 @@ models:
         description: "{{ doc('order_id') }}"
         data_type: varchar
         constraints: [{type: not_null}]
+        data_tests:
+          - relationships:
+              name: payments_find_their_order
+              arguments: {to: "ref('fct_orders')", field: order_id}
       - name: payment_sequential
         description: The payment's position in its order.
         data_type: integer
         constraints: [{type: not_null}]
+        data_tests:
+          - unique_within:
+              name: unique_fct_order_payments_key
+              arguments: {group: order_id}
       - name: payment_type
         description: Such as credit_card, boleto, voucher or debit_card.
         data_type: varchar
@@ -308,14 +376,26 @@ models:
         description: The review, which can cover several orders.
         data_type: varchar
         constraints: [{type: not_null}]
+        data_tests:
+          - unique_within:
+              name: unique_fct_order_reviews_key
+              arguments: {group: order_id}
       - name: order_id
         description: "{{ doc('order_id') }}"
         data_type: varchar
         constraints: [{type: not_null}]
+        data_tests:
+          - relationships:
+              name: reviews_find_their_order
+              arguments: {to: "ref('fct_orders')", field: order_id}
       - name: review_score
         description: 1 (worst) to 5 (best).
         data_type: integer
         constraints: [{type: not_null}]
+        data_tests:
+          - accepted_values:
+              name: review_score_is_1_to_5
+              arguments: {values: [1, 2, 3, 4, 5], quote: false}
       - name: review_comment_title
         description: The title, as written.
         data_type: varchar
@@ -336,6 +416,7 @@ models:
         description: The key, the day of the purchases.
         data_type: date
         constraints: [{type: not_null}]
+        data_tests: [unique]
       - name: order_count
         description: Orders with items, of every status.
         data_type: bigint
@@ -353,6 +434,71 @@ models:
         data_type: decimal(18, 2)
         constraints: [{type: not_null}]
 
+  - name: agg_person_sales
+    description: One row per person. A net order has items and is not canceled or unavailable.
+    columns:
+      - name: customer_unique_id
+        description: The key.
+        data_type: varchar
+        constraints: [{type: not_null}]
+        data_tests: [unique]
+      - name: customer_state
+        description: The state of the latest order.
+        data_type: varchar
+      - name: first_order_date
+        description: The day of the first order, of any status.
+        data_type: date
+      - name: last_order_date
+        description: The day of the latest order, of any status.
+        data_type: date
+      - name: recency_days
+        description: Days from last_order_date to the latest purchase in the data.
+        data_type: integer
+      - name: net_order_count
+        description: Net orders.
+        data_type: bigint
+        constraints: [{type: not_null}]
+      - name: net_sales_value
+        description: Price plus freight of the net orders, in reais; 0 when there is none.
+        data_type: decimal(18, 2)
+        constraints: [{type: not_null}]
+      - name: purchase_day_count
+        description: The distinct days of the net orders. Above 1, the person came back.
+        data_type: integer
+        constraints: [{type: not_null}]
+
+  - name: agg_seller_sales
+    description: One row per seller, with or without sales, over orders that are not canceled or unavailable.
+    columns:
+      - name: seller_id
+        description: The key. Joins to dim_sellers.
+        data_type: varchar
+        constraints: [{type: not_null}]
+        data_tests: [unique]
+      - name: net_order_count
+        description: Orders. One with several sellers counts for each, so the sum exceeds the orders.
+        data_type: bigint
+        constraints: [{type: not_null}]
+      - name: net_item_count
+        description: Units sold.
+        data_type: bigint
+        constraints: [{type: not_null}]
+      - name: net_sales_value
+        description: Price plus freight of the seller's own items, in reais; 0 when there is none.
+        data_type: decimal(18, 2)
+        constraints: [{type: not_null}]
+      - name: review_score
+        description: The mean score of the orders, each counted once; null if none has a review.
+        data_type: double
+      - name: dated_delivery_count
+        description: Delivered orders with a delivery date. It is the late rate's denominator.
+        data_type: bigint
+        constraints: [{type: not_null}]
+      - name: late_order_count
+        description: Orders delivered after the promised day.
+        data_type: bigint
+        constraints: [{type: not_null}]
+
   - name: last_refresh
     description: One row, which tells what data the marts were built from.
     columns:
@@ -361,9 +507,12 @@ models:
         data_type: timestamp
         constraints: [{type: not_null}]
       - name: source_folder
-        description: The folder that the files were read from.
+        description: The folder or zip that the files, or most of them, were read from.
         data_type: varchar
         constraints: [{type: not_null}]
       - name: latest_purchase_at
         description: The time of the latest purchase in the data.
         data_type: timestamp
+      - name: is_sample
+        description: 1 if the data is the invented sample, else 0.
+        data_type: integer

@@ -100,3 +100,112 @@ unit_tests:
         translated,toys,toys
         untranslated,pc_gamer,pc_gamer
         uncategorised,,unknown
+
+  - name: a_stage_needs_both_ends_in_order_and_overdue_needs_a_passed_day
+    model: fct_orders
+    given:
+      - input: ref('stg_orders')
+        format: csv
+        rows: |
+          order_id,order_status,is_canceled,order_date,order_purchase_timestamp,order_approved_at,order_delivered_carrier_date,order_delivered_customer_date,order_estimated_delivery_date
+          late,delivered,0,2018-01-01,2018-01-01 00:00:00,2018-01-01 01:30:00,2018-01-02 12:00:00,2018-01-05 18:00:00,2018-01-03
+          carried_early,delivered,0,2018-01-02,2018-01-02 00:00:00,2018-01-02 00:00:00,2018-01-01 00:00:00,2018-01-03 00:00:00,2018-01-03
+          arrived_early,delivered,0,2018-01-01,2018-01-01 00:00:00,,2018-01-03 00:00:00,2018-01-02 00:00:00,2018-01-03
+          overdue,shipped,0,2018-01-01,2018-01-01 00:00:00,,2018-01-02 00:00:00,2018-01-03 00:00:00,2018-01-31
+          due_on_last_day,shipped,0,2018-01-01,2018-01-01 00:00:00,,,,2018-02-01
+          canceled_last,canceled,1,2018-02-01,2018-02-01 00:00:00,,,,2018-01-03
+      - {input: ref('dim_customers'), rows: []}
+      - {input: ref('fct_order_items'), rows: []}
+      - {input: ref('fct_order_payments'), rows: []}
+      - {input: ref('fct_order_reviews'), rows: []}
+    expect:
+      format: csv
+      rows: |
+        order_id,approval_hours,handling_days,transit_days,days_late,is_overdue
+        late,1.5,1.5,3.25,2,0
+        carried_early,0,,2,0,0
+        arrived_early,,2,,0,0
+        overdue,,1,,,1
+        due_on_last_day,,,,,0
+        canceled_last,,,,,0
+
+  - name: an_item_is_shipped_late_only_after_its_limit
+    model: fct_order_items
+    given:
+      - input: ref('stg_order_items')
+        format: csv
+        rows: |
+          order_id,order_item_id,shipping_limit_date
+          carried,1,2018-01-02 10:00:00
+          carried,2,2018-01-02 09:59:59
+          carried,3,
+          waiting,1,2018-01-02 10:00:00
+      - input: ref('stg_orders')
+        rows: [{order_id: carried, order_delivered_carrier_date: "2018-01-02 10:00:00"}, {order_id: waiting}]
+      - {input: ref('dim_customers'), rows: []}
+      - {input: ref('dim_sellers'), rows: []}
+    expect:
+      format: csv
+      rows: |
+        order_item_key,is_shipped_late
+        carried-1,0
+        carried-2,1
+        carried-3,
+        waiting-1,
+
+  - name: a_person_has_dates_of_all_orders_and_figures_of_net_ones
+    model: agg_person_sales
+    given:
+      - input: ref('dim_customers')
+        format: csv
+        rows: |
+          customer_id,customer_unique_id,customer_state
+          c1,moved,SP
+          c2,moved,SP
+          c3,moved,BA
+          c4,itemless,RJ
+          c5,orderless,MG
+      - input: ref('fct_orders')
+        format: csv
+        rows: |
+          customer_id,customer_order_number,order_date,is_canceled,item_count,gross_order_value
+          c1,1,2018-01-01,0,1,10
+          c2,2,2018-01-01,0,2,20
+          c3,3,2018-01-05,1,1,40
+          c4,1,2018-01-08,0,0,
+    expect:
+      format: csv
+      rows: |
+        customer_unique_id,customer_state,first_order_date,last_order_date,recency_days,net_order_count,net_sales_value,purchase_day_count
+        moved,BA,2018-01-01,2018-01-05,3,2,30,1
+        itemless,RJ,2018-01-08,2018-01-08,0,0,0,0
+        orderless,MG,,,,0,0,0
+
+  - name: an_order_counts_once_for_each_of_its_sellers
+    model: agg_seller_sales
+    given:
+      - input: ref('dim_sellers')
+        rows: [{seller_id: busy}, {seller_id: partner}, {seller_id: canceled_only}]
+      - input: ref('fct_order_items')
+        format: csv
+        rows: |
+          order_id,seller_id,is_canceled,gross_item_value
+          shared,busy,0,10
+          shared,busy,0,10
+          shared,partner,0,5
+          undated,busy,0,1
+          canceled,canceled_only,1,99
+      - input: ref('fct_orders')
+        format: csv
+        rows: |
+          order_id,review_score,delivery_days,delivery_status
+          shared,1,30,late
+          undated,4,,unknown
+          canceled,5,,not_delivered
+    expect:
+      format: csv
+      rows: |
+        seller_id,net_order_count,net_item_count,net_sales_value,review_score,dated_delivery_count,late_order_count
+        busy,2,3,21,2.5,1,1
+        partner,1,1,5,1,1,1
+        canceled_only,0,0,0,,0,0

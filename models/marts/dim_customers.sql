@@ -29,6 +29,7 @@ select
     coordinates.latitude as customer_latitude,
     coordinates.longitude as customer_longitude,
     people.first_order_date,
+    {{ state_name_of('customers.customer_state') }} as customer_state_name,
 from customers
 left join coordinates on customers.customer_zip_code_prefix = coordinates.zip_code_prefix
 left join people on customers.customer_unique_id = people.customer_unique_id

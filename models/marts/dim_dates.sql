@@ -18,4 +18,7 @@ select
     isodow(order_date)::integer as iso_weekday,
     strftime(order_date, '%Y-%m') as year_month,
     (isodow(order_date) >= 6)::integer as is_weekend,
+    monthname(order_date) as month_name,
+    dayname(order_date) as weekday_name,
+    date_trunc('week', order_date)::date as week_start_date,
 from days

@@ -14,5 +14,6 @@ select
     {{ region_of('sellers.seller_state') }} as seller_region,
     coordinates.latitude as seller_latitude,
     coordinates.longitude as seller_longitude,
+    {{ state_name_of('sellers.seller_state') }} as seller_state_name,
 from sellers
 left join coordinates on sellers.seller_zip_code_prefix = coordinates.zip_code_prefix

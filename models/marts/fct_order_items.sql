@@ -34,6 +34,7 @@ select
         'sellers.seller_latitude', 'sellers.seller_longitude',
         'customers.customer_latitude', 'customers.customer_longitude'
     ) }} as distance_km,
+    (orders.order_delivered_carrier_date > items.shipping_limit_date)::integer as is_shipped_late,
 from items
 left join orders on items.order_id = orders.order_id
 left join customers on orders.customer_id = customers.customer_id

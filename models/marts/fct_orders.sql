@@ -40,9 +40,15 @@ deliveries as (
     select
         *,
         case
-            when order_status = 'delivered' then order_delivered_customer_date::date
-        end as delivery_date,
+            when order_status = 'delivered' then order_delivered_customer_date
+        end as delivered_at,
+        delivered_at::date as delivery_date,
+        order_estimated_delivery_date::date as estimated_date,
     from orders
+),
+
+latest_purchase as (
+    select max(order_date) as latest_date, from orders
 )
 
 select
@@ -63,7 +69,7 @@ select
     case
         when deliveries.order_status != 'delivered' then 'not_delivered'
         when deliveries.delivery_date is null then 'unknown'
-        when deliveries.delivery_date > deliveries.order_estimated_delivery_date::date then 'late'
+        when deliveries.delivery_date > deliveries.estimated_date then 'late'
         else 'on_time'
     end as delivery_status,
     latest_reviews.review_score,
@@ -77,7 +83,26 @@ select
     )::integer as months_since_first_order,
     coalesce(payments.payment_count, 0)::integer as payment_count,
     coalesce(latest_reviews.review_count, 0)::integer as review_count,
+    {{ elapsed(
+        'hours', 'deliveries.order_purchase_timestamp', 'deliveries.order_approved_at'
+    ) }} as approval_hours,
+    {{ elapsed(
+        'days', 'deliveries.order_purchase_timestamp', 'deliveries.order_delivered_carrier_date'
+    ) }} as handling_days,
+    {{ elapsed(
+        'days', 'deliveries.order_delivered_carrier_date', 'deliveries.delivered_at'
+    ) }} as transit_days,
+    case delivery_status
+        when 'late' then deliveries.delivery_date - deliveries.estimated_date
+        when 'on_time' then 0
+    end::integer as days_late,
+    (
+        deliveries.is_canceled = 0
+        and deliveries.order_status != 'delivered'
+        and deliveries.estimated_date < latest_purchase.latest_date
+    )::integer as is_overdue,
 from deliveries
+cross join latest_purchase
 left join customers on deliveries.customer_id = customers.customer_id
 left join items on deliveries.order_id = items.order_id
 left join payments on deliveries.order_id = payments.order_id

@@ -8,6 +8,7 @@ orders as (
 
 select
     max(loaded_at_utc) as loaded_at_utc,
-    max(source_folder) as source_folder,
+    mode(source_folder order by source_folder) as source_folder,
     (select max(orders.order_purchase_timestamp), from orders) as latest_purchase_at,
+    bool_or(is_sample)::integer as is_sample,
 from loaded_files

@@ -1,8 +1,12 @@
-# A key is tested once: on the mart that has the same grain, or in tests/dbt/grains_hold.sql.
+# A key is tested once: on the mart that has the same grain, or here if there is none.
 
 models:
   - name: stg_category_translation
     description: One row per translated category.
+    columns:
+      - name: product_category_name
+        description: The key, in Portuguese and in lower case.
+        data_tests: [unique]
   - name: stg_customers
     description: One row per customer_id, with a five-digit zip prefix and an upper-case state.
   - name: stg_geolocation

@@ -1,5 +1,8 @@
+with translations as (
+    {{ typed_source(source('olist_raw', 'product_category_translation')) }}
+)
+
 select
-    {{ typed('product_category_translation', 'product_category_name') }} as product_category_name,
-    {{ typed('product_category_translation', 'product_category_name_english') }}
-        as product_category_name_english,
-from {{ source('olist_raw', 'product_category_translation') }}
+    product_category_name,
+    product_category_name_english,
+from translations

@@ -1,7 +1,11 @@
+with points as (
+    {{ typed_source(source('olist_raw', 'geolocation')) }}
+)
+
 select
-    {{ typed('geolocation', 'geolocation_zip_code_prefix') }} as zip_code_prefix,
-    {{ typed('geolocation', 'geolocation_lat') }} as latitude,
-    {{ typed('geolocation', 'geolocation_lng') }} as longitude,
-    {{ typed('geolocation', 'geolocation_city') }} as city,
-    upper({{ typed('geolocation', 'geolocation_state') }}) as state,
-from {{ source('olist_raw', 'geolocation') }}
+    geolocation_zip_code_prefix as zip_code_prefix,
+    geolocation_lat as latitude,
+    geolocation_lng as longitude,
+    geolocation_city as city,
+    upper(geolocation_state) as state,
+from points

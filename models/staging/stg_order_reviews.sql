@@ -1,9 +1,13 @@
+with reviews as (
+    {{ typed_source(source('olist_raw', 'order_reviews')) }}
+)
+
 select
-    {{ typed('order_reviews', 'review_id') }} as review_id,
-    {{ typed('order_reviews', 'order_id') }} as order_id,
-    {{ typed('order_reviews', 'review_score') }} as review_score,
-    order_reviews.review_comment_title,
-    order_reviews.review_comment_message,
-    {{ typed('order_reviews', 'review_creation_date') }} as review_creation_date,
-    {{ typed('order_reviews', 'review_answer_timestamp') }} as review_answer_timestamp,
-from {{ with_date_order(source('olist_raw', 'order_reviews')) }}
+    review_id,
+    order_id,
+    review_score,
+    review_comment_title,
+    review_comment_message,
+    review_creation_date,
+    review_answer_timestamp,
+from reviews

@@ -1,18 +1,16 @@
 with orders as (
-    select
-        {{ typed('orders', 'order_id') }} as order_id,
-        {{ typed('orders', 'customer_id') }} as customer_id,
-        {{ typed('orders', 'order_status') }} as order_status,
-        {{ typed('orders', 'order_purchase_timestamp') }} as order_purchase_timestamp,
-        {{ typed('orders', 'order_approved_at') }} as order_approved_at,
-        {{ typed('orders', 'order_delivered_carrier_date') }} as order_delivered_carrier_date,
-        {{ typed('orders', 'order_delivered_customer_date') }} as order_delivered_customer_date,
-        {{ typed('orders', 'order_estimated_delivery_date') }} as order_estimated_delivery_date,
-    from {{ with_date_order(source('olist_raw', 'orders')) }}
+    {{ typed_source(source('olist_raw', 'orders')) }}
 )
 
 select
-    *,
+    order_id,
+    customer_id,
+    order_status,
+    order_purchase_timestamp,
+    order_approved_at,
+    order_delivered_carrier_date,
+    order_delivered_customer_date,
+    order_estimated_delivery_date,
     order_purchase_timestamp::date as order_date,
     (order_status in ('canceled', 'unavailable'))::integer as is_canceled,
 from orders

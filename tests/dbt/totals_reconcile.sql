@@ -1,6 +1,6 @@
 -- No join may drop or multiply a row. Each figure is measured in several places, from raw to the
--- last mart, and must be the same in all of them, to the cent. A payment or review whose order is
--- missing shows here too, since fct_orders does not count it.
+-- last mart, and must be the same in all of them, to the cent. A figure that only one place
+-- gives, through a slip in its name or a null, fails too.
 
 with measured as (
     select
@@ -16,6 +16,7 @@ with measured as (
         count(*) as items,
         sum(gross_item_value) as gross_value,
         sum(gross_item_value * (1 - is_canceled)) as net_value,
+        count(*) filter (where is_canceled = 0) as net_items,
     from {{ ref('fct_order_items') }}
 
     union all by name
@@ -31,7 +32,7 @@ with measured as (
     select
         'fct_order_payments' as place,
         count(*) as payments,
-        sum(payment_value) as paid_value,
+        coalesce(sum(payment_value), 0) as paid_value,
     from {{ ref('fct_order_payments') }}
 
     union all by name
@@ -59,6 +60,23 @@ with measured as (
         coalesce(sum(gross_sales_value), 0) as gross_value,
         coalesce(sum(net_sales_value), 0) as net_value,
     from {{ ref('agg_daily_sales') }}
+
+    union all by name
+
+    select
+        'agg_person_sales' as place,
+        coalesce(sum(net_order_count), 0) as net_orders,
+        coalesce(sum(net_sales_value), 0) as net_value,
+    from {{ ref('agg_person_sales') }}
+
+    union all by name
+
+    select
+        'agg_seller_sales' as place,
+        count(*) as sellers,
+        coalesce(sum(net_item_count), 0) as net_items,
+        coalesce(sum(net_sales_value), 0) as net_value,
+    from {{ ref('agg_seller_sales') }}
 
     {% for figure, relation in [
         ('orders', source('olist_raw', 'orders')),
@@ -89,4 +107,4 @@ select
     string_agg(place || ' ' || amount, ', ' order by place) as amounts,
 from figures
 group by figure
-having min(amount) != max(amount)
+having count(*) < 2 or min(amount) != max(amount)

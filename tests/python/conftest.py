@@ -1,11 +1,15 @@
 import shutil
 
+import duckdb
 import pytest
 from hypothesis import settings
 
 pytest.register_assert_rewrite("support")
 
 from support import SAMPLE, assert_succeeded, copy_project, refresh  # noqa: E402
+
+from ingest import CSV_TABLES  # noqa: E402
+from scripts.generate_data import generate  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -15,7 +19,8 @@ settings.load_profile("seeded")
 def sample_warehouse(tmp_path_factory):
     """Built once from the sample. Tests only read it."""
     database = tmp_path_factory.mktemp("sample") / "olist.duckdb"
-    assert_succeeded(refresh(SAMPLE, database))
+    project = copy_project(database.parent / "project")
+    assert_succeeded(refresh(SAMPLE, database, project=project))
     return database
 
 
@@ -33,10 +38,30 @@ def warehouse(sample_warehouse, database):
 
 
 @pytest.fixture
+def emptied(warehouse):
+    """Its views are there, but all that they give must come from the next load."""
+    with duckdb.connect(warehouse) as connection:
+        connection.execute("".join(f"drop table raw.{table};" for table in CSV_TABLES))
+    return warehouse
+
+
+@pytest.fixture(scope="session")
+def other_data(tmp_path_factory):
+    """It shares no order with the sample, so it stands for real data. Tests only read it."""
+    folder = tmp_path_factory.mktemp("other")
+    generate(folder, scale=0.004, seed=5)
+    return folder
+
+
+@pytest.fixture
 def data(tmp_path):
     return shutil.copytree(SAMPLE, tmp_path / "data")
 
 
 @pytest.fixture
-def project(tmp_path):
-    return copy_project(tmp_path / "project")
+def project(tmp_path, sample_warehouse):
+    """A copy of the project that has been parsed before, as a user's has."""
+    project = copy_project(tmp_path / "project")
+    return shutil.copytree(
+        sample_warehouse.parent / "project" / "target", project / "target"
+    ).parent

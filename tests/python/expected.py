@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from statistics import median
+from statistics import mean, median
 
 from support import read_csv
 
@@ -19,6 +19,42 @@ REGIONS = {
     }.items()
     for state in states.split()
 }
+STATE_NAMES = dict(
+    entry.split(" ", 1)
+    for entry in [
+        "AC Acre",
+        "AL Alagoas",
+        "AM Amazonas",
+        "AP Amapá",
+        "BA Bahia",
+        "CE Ceará",
+        "DF Distrito Federal",
+        "ES Espírito Santo",
+        "GO Goiás",
+        "MA Maranhão",
+        "MG Minas Gerais",
+        "MS Mato Grosso do Sul",
+        "MT Mato Grosso",
+        "PA Pará",
+        "PB Paraíba",
+        "PE Pernambuco",
+        "PI Piauí",
+        "PR Paraná",
+        "RJ Rio de Janeiro",
+        "RN Rio Grande do Norte",
+        "RO Rondônia",
+        "RR Roraima",
+        "RS Rio Grande do Sul",
+        "SC Santa Catarina",
+        "SE Sergipe",
+        "SP São Paulo",
+        "TO Tocantins",
+    ]
+)
+
+
+def between(start, end, **unit):
+    return (end - start) / timedelta(**unit) if start and end and start <= end else None
 
 
 def moment(text):
@@ -87,11 +123,13 @@ class Expected:
         for row in self.customers.values():
             first_day = self.day(self.history[row["customer_unique_id"]][0])
             region = REGIONS[row["customer_state"]]
-            yield (*row.values(), region, *self.place(row, "customer"), first_day)
+            name = STATE_NAMES[row["customer_state"]]
+            yield (*row.values(), region, *self.place(row, "customer"), first_day, name)
 
     def dim_sellers(self):
         for row in self.sellers.values():
-            yield (*row.values(), REGIONS[row["seller_state"]], *self.place(row, "seller"))
+            state = row["seller_state"]
+            yield (*row.values(), REGIONS[state], *self.place(row, "seller"), STATE_NAMES[state])
 
     def dim_products(self):
         english = dict(row.values() for row in self.read("product_category_translation"))
@@ -105,13 +143,17 @@ class Expected:
         day = date(min(years), 1, 1)
         while day.year <= max(years):
             quarter, weekday = (day.month + 2) // 3, day.isoweekday()
-            yield (day, day.year, quarter, day.month, weekday, f"{day:%Y-%m}", int(weekday > 5))
+            yield (
+                *(day, day.year, quarter, day.month, weekday, f"{day:%Y-%m}", int(weekday > 5)),
+                *(f"{day:%B}", f"{day:%A}", day - timedelta(days=weekday - 1)),
+            )
             day += timedelta(days=1)
 
     def fct_order_items(self):
         for row in self.read("order_items"):
             id_, position, product, seller, limit, price, freight = row.values()
             order = self.orders[id_]
+            carried = order["order_delivered_carrier_date"]
             yield (
                 *(f"{id_}-{position}", id_, int(position), order["customer_id"], product, seller),
                 order["order_status"],
@@ -124,6 +166,7 @@ class Expected:
                     self.place(self.sellers[seller], "seller"),
                     self.place(self.customers[order["customer_id"]], "customer"),
                 ),
+                int(moment(carried) > moment(limit)) if carried and limit else None,
             )
 
     def fct_order_payments(self):
@@ -140,9 +183,10 @@ class Expected:
         items = grouped(self.fct_order_items(), lambda item: item[1])
         payments = grouped(self.fct_order_payments(), lambda payment: payment[0])
         reviews = grouped(sorted(self.fct_order_reviews(), key=lambda r: r[0]), lambda r: r[1])
+        last_day = max(map(self.day, self.orders))
         for id_, order in self.orders.items():
             _, customer, status, *times = order.values()
-            *_, arrived, promised = times = [moment(time) for time in times]
+            bought, approved, carried, arrived, promised = times = [moment(time) for time in times]
             days, outcome = None, "unknown" if status == "delivered" else "not_delivered"
             if status == "delivered" and arrived:
                 days = (arrived.date() - self.day(id_)).days
@@ -159,6 +203,12 @@ class Expected:
                 history.index(id_) + 1,
                 (day.year - first_day.year) * 12 + day.month - first_day.month,
                 *(len(payments[id_]), len(reviews[id_])),
+                *(between(bought, approved, hours=1), between(bought, carried, days=1)),
+                between(carried, arrived, days=1) if status == "delivered" else None,
+                None if days is None else max((arrived.date() - promised.date()).days, 0),
+                int(
+                    status != "delivered" and not self.canceled(id_) and promised.date() < last_day
+                ),
             )
 
     def agg_daily_sales(self):
@@ -167,6 +217,30 @@ class Expected:
             yield (
                 *(day, len({item[1] for item in items}), len(items), sum(i[12] for i in items)),
                 *(len({item[1] for item in net}), sum(item[12] for item in net)),
+            )
+
+    def agg_person_sales(self):
+        values = {order[0]: order[11] for order in self.fct_orders() if order[10] and not order[4]}
+        last_day = max(map(self.day, self.orders))
+        for person, ids in self.history.items():
+            net = [id_ for id_ in ids if id_ in values]
+            yield (
+                *(person, self.customers[self.orders[ids[-1]]["customer_id"]]["customer_state"]),
+                *(self.day(ids[0]), self.day(ids[-1]), (last_day - self.day(ids[-1])).days),
+                *(len(net), sum(values[id_] for id_ in net), len(set(map(self.day, net)))),
+            )
+
+    def agg_seller_sales(self):
+        orders = {order[0]: order for order in self.fct_orders()}
+        sold = grouped((i for i in self.fct_order_items() if not i[14]), lambda item: item[5])
+        for seller in self.sellers:
+            own = [orders[id_] for id_ in {item[1] for item in sold[seller]}]
+            scores = [order[15] for order in own if order[15]]
+            yield (
+                *(seller, len(own), len(sold[seller]), sum(item[12] for item in sold[seller])),
+                float(mean(scores)) if scores else None,
+                sum(order[14] in ("late", "on_time") for order in own),
+                sum(order[14] == "late" for order in own),
             )
 
 

@@ -12,15 +12,23 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from ingest import CSV_TABLES
+from ingest import CSV_TABLES, load_raw
+from olist_pipeline.building.failures import describe_problems
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "data" / "sample"
 SUMMARY_TITLE = "Résumé prêt pour le dashboard"
 MARTS = [path.stem for path in sorted((ROOT / "models" / "marts").glob("*.sql"))]
 STAGING = [path.stem for path in sorted((ROOT / "models" / "staging").glob("*.sql"))]
+IS_WINE = os.name == "nt" and "WINEPREFIX" in os.environ
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or file semantics")
+windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
+
+
+def holder():
+    """How a message names this process. Wine cannot tell who holds a file."""
+    return "another program" if IS_WINE else f"PID {os.getpid()}"
 
 
 def start(*command, cwd=None, env=None, **options):
@@ -77,7 +85,8 @@ def wait_for_line(process, text):
 
 
 def dbt(project, *arguments):
-    return run(Path(sysconfig.get_path("scripts"), "dbt"), *arguments, cwd=project)
+    program = Path(sysconfig.get_path("scripts"), "dbt")
+    return run(program, *arguments, "--no-use-colors", cwd=project)
 
 
 def assert_succeeded(result):
@@ -85,11 +94,12 @@ def assert_succeeded(result):
 
 
 def assert_refused(result, *phrases):
-    assert result.returncode != 0, result.stdout
+    assert result.returncode == 1, result.stdout + result.stderr
     assert SUMMARY_TITLE not in result.stdout
     assert "Traceback" not in result.stdout + result.stderr, result.stderr
-    for phrase in (*phrases, "The warehouse was not changed"):
+    for phrase in phrases:
         assert str(phrase) in result.stderr, result.stderr
+    assert result.stderr.splitlines()[-1].startswith("The warehouse was not changed")
 
 
 def copy_project(target):
@@ -101,6 +111,35 @@ def copy_project(target):
     return target
 
 
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def replace_in(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    write(path, text.replace(old, new))
+
+
+def problems(data, warehouse, **options):
+    """What a failed refresh would say of the files. A built warehouse has the view, so no dbt runs."""
+    load_raw(data, warehouse, **options)
+    with duckdb.connect(warehouse, read_only=True) as connection:
+        return describe_problems(connection, ("analytics", "input_problems"))
+
+
+def keep_orders(folder, is_kept):
+    """Cut the files down to a consistent extract."""
+    with edited(folder, "orders") as orders:
+        orders[:] = filter(is_kept, orders)
+    for table in ("order_items", "order_payments", "order_reviews", "customers"):
+        key = "customer_id" if table == "customers" else "order_id"
+        kept = {order[key] for order in orders}
+        with edited(folder, table) as rows:
+            rows[:] = [row for row in rows if row[key] in kept]
+
+
 def read_csv(folder, table):
     with (folder / CSV_TABLES[table]).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
@@ -109,9 +148,10 @@ def read_csv(folder, table):
 @contextmanager
 def edited(folder, table):
     rows = read_csv(folder, table)
+    columns = list(rows[0])
     yield rows
     with (folder / CSV_TABLES[table]).open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0]))
+        writer = csv.DictWriter(file, list(rows[0]) if rows else columns)
         writer.writeheader()
         writer.writerows(rows)
 

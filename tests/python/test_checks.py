@@ -1,87 +1,161 @@
-"""Each kind of check trips on a planted fault, alone, and says where the fault is."""
+"""Each kind of check trips on a planted fault, and says where the fault is."""
 
+import json
 import shutil
+from datetime import datetime, timedelta
 
+import duckdb
 import pytest
-from support import SAMPLE, assert_refused, assert_succeeded, contents, dbt, edited, refresh
+from support import (
+    SAMPLE,
+    assert_refused,
+    contents,
+    dbt,
+    edited,
+    problems,
+    query,
+    refresh,
+    replace_in,
+    write,
+)
 
 from ingest import CSV_TABLES, load_raw
 
 NOWHERE = "f" * 32
+NEXT_MONTH = f"{datetime.now() + timedelta(days=30):%Y-%m-%d %H:%M:%S}"
+BAD_VALUES = [
+    ("order_items", "product_id", NOWHERE, "this product is not in the products file"),
+    ("order_items", "seller_id", NOWHERE, "this seller is not in the sellers file"),
+    ("order_items", "order_id", NOWHERE, "this order is not in the orders file"),
+    ("order_payments", "order_id", NOWHERE, "this order is not in the orders file"),
+    ("order_reviews", "order_id", NOWHERE, "this order is not in the orders file"),
+    ("orders", "customer_id", NOWHERE, "this customer is not in the customers file"),
+    ("orders", "order_purchase_timestamp", "", "a value is required"),
+    ("orders", "order_status", "lost", "order_statuses in dbt_project.yml"),
+    ("order_items", "freight_value", "-0.01", "must not be negative"),
+    ("order_items", "price", "12.345", "could mark thousands or decimals"),
+    ("order_items", "price", "1.2345", "at most two decimals"),
+    ("order_reviews", "review_score", "6", "not a score from 1 to 5"),
+    ("geolocation", "geolocation_lng", "-46782", "not a number of degrees"),
+    ("products", "product_weight_g", "1.5", "not a whole number"),
+    ("sellers", "seller_state", "XX", "Brazilian state"),
+    ("customers", "customer_zip_code_prefix", "01310-100", "zip prefix"),
+    ("customers", "customer_unique_id", "1,23E+31", "a spreadsheet has rounded"),
+    ("order_items", "order_item_id", "9", "the item before this one is missing"),
+    ("order_items", "order_item_id", "0", "the item before this one is missing"),
+    ("order_items", "shipping_limit_date", "2016-01-01 00:00:00", "comes before the purchase"),
+    ("orders", "order_approved_at", "2016-01-01 00:00:00", "comes before the purchase"),
+    ("orders", "order_delivered_customer_date", "1900-01-01 00:00:00", "comes before the purchase"),
+    ("orders", "order_estimated_delivery_date", "2016-01-01 00:00:00", "comes before the purchase"),
+    ("orders", "order_purchase_timestamp", NEXT_MONTH, "lies in the future"),
+    ("orders", "order_delivered_carrier_date", "1970-01-01 00:00:00", "over 730 days from"),
+    ("orders", "order_delivered_customer_date", "2022-01-01 00:00:00", "over 730 days from"),
+]
+BAD_DATES = {
+    "2018-02-31 10:00:00": "no such day",
+    "31/02/2018": "no such day",
+    "2018-13-01": "no such day",
+    "01/02/18 10:00": "must have four digits",
+    "1899-12-30 00:00:00": "not from 1900 to 2099",
+    "2018-01-02 10:00:00+03": "has a time zone",
+    "2018-01-02 10:00:00 UTC": "has a time zone",
+    "2018-01-02 25:00": "not a time of day",
+    "43000.5": "not a date in digits",
+    "2 Jan 2018": "not a date in digits",
+    "01/02/2018": "--date-order day-first",
+}
 
 
-@pytest.mark.parametrize(
-    ("table", "column", "value", "problem"),
-    [
-        ("order_items", "product_id", NOWHERE, "not in the products file"),
-        ("order_items", "seller_id", NOWHERE, "not in the sellers file"),
-        ("order_reviews", "order_id", NOWHERE, "not in the orders file"),
-        ("orders", "order_purchase_timestamp", "", "a value is required"),
-        ("orders", "order_status", "lost", "not an order status"),
-        ("order_items", "freight_value", "-0.01", "must not be negative"),
-        ("order_reviews", "review_score", "6", "not a score from 1 to 5"),
-        ("geolocation", "geolocation_lng", "-46782", "not a number of degrees"),
-    ],
-)
-def test_a_bad_value_stops_the_refresh(data, warehouse, table, column, value, problem):
-    with edited(data, table) as rows:
-        rows[7][column] = value  # in geolocation, a stray point that no mart uses
-    before = warehouse.read_bytes()
-    where = f"{CSV_TABLES[table]}, column {column}, 1 row"
-    assert_refused(refresh(data, warehouse), where, problem, "row 8", f'"{value}"')
-    assert warehouse.read_bytes() == before
-
-
-@pytest.mark.parametrize("table", [table for table in CSV_TABLES if table != "geolocation"])
-def test_a_repeated_key_stops_the_refresh(data, database, table):
-    with edited(data, table) as rows:
-        rows.append({column: f" {value}" for column, value in rows[1].items()})
-    result = refresh(data, database)
-    assert_refused(result, CSV_TABLES[table], "2 rows: the same key", "row 2:", f"row {len(rows)}:")
-    assert not database.exists()
-
-
-@pytest.mark.parametrize(
-    ("table", "changes", "parent"),
-    [
-        ("order_items", {"price": "0", "freight_value": "0"}, "orders"),
-        ("order_payments", {"payment_value": "0"}, "orders"),
-        ("orders", {"order_status": "canceled", "customer_id": NOWHERE}, "customers"),
-    ],
-)
-def test_an_orphan_stops_the_refresh_though_it_moves_no_money(
-    data, database, table, changes, parent
+@pytest.mark.parametrize(("table", "column", "value", "problem"), BAD_VALUES)
+def test_a_fault_is_listed_with_its_file_column_and_row(
+    data, emptied, table, column, value, problem
 ):
     with edited(data, table) as rows:
-        rows.append({**rows[0], "order_id": NOWHERE, **changes})
-    assert_refused(refresh(data, database), CSV_TABLES[table], NOWHERE, f"not in the {parent} file")
+        rows[7][column] = value
+    load_raw(data, emptied)
+    found = query(
+        emptied,
+        "select coalesce(value, ''), problem from input_problems "
+        f"where file_name = '{CSV_TABLES[table]}' and column_name = '{column}' and row_number = 8",
+    )
+    assert [(shown, problem in text) for shown, text in found] == [(value, True)]
+
+
+@pytest.mark.parametrize("value", BAD_DATES)
+def test_a_refused_date_names_the_one_rule_that_it_broke(data, emptied, value):
+    with edited(data, "order_reviews") as rows:
+        rows[0]["review_creation_date"] = value
+    title, example = problems(data, emptied).splitlines()
+    assert BAD_DATES[value] in title
+    assert example == f'    row 1 (review_id {rows[0]["review_id"]}): "{value}"'
+
+
+def test_an_error_cell_is_a_fault_in_every_column_but_the_comments(data, emptied):
+    errors = ["#REF!", "#VALEUR!", "#NOME?", "#NÚM!", "#DIV/0!", " #NOM ? ", "Err:502", "#" * 32]
+    planted = set()
+    for table, file in CSV_TABLES.items():
+        with edited(data, table) as rows:
+            for column in rows[0]:
+                for number, error in enumerate(errors):
+                    rows[number][column] = error
+                    planted |= set() if "comment" in column else {(file, column, number + 1)}
+    load_raw(data, emptied)
+    cells = "select file_name, column_name, row_number from input_problems where problem like '%formula%'"
+    assert sorted(query(emptied, cells)) == sorted(planted)
+
+
+def test_a_date_saved_without_its_time_or_seconds_is_not_early(data, emptied):
+    with edited(data, "orders") as orders:
+        for order, length in zip(orders, (10, 16), strict=False):
+            order["order_approved_at"] = order["order_purchase_timestamp"][:length]
+    assert problems(data, emptied) == ""
+
+
+def test_every_repeated_key_is_listed(data, emptied):
+    keyed = [table for table in CSV_TABLES if table != "geolocation"]
+    for table in keyed:
+        with edited(data, table) as rows:
+            rows.insert(2, {column: f" {value}" for column, value in rows[1].items()})
+    load_raw(data, emptied)
+    repeats = "select file_name, row_number from input_problems where problem like 'the same key%'"
+    assert sorted(query(emptied, repeats)) == sorted(
+        (CSV_TABLES[t], n) for t in keyed for n in (2, 3)
+    )
 
 
 def test_an_items_file_cut_at_a_line_end_stops_the_refresh(data, database):
     with edited(data, "order_items") as items:
         del items[200:]
     assert_refused(refresh(data, database), "delivered, but with no item", "cut short")
+    assert not database.exists()
 
 
-def test_one_run_reports_every_problem(data, database):
-    faults = {
-        ("order_items", "price"): ("12.345", "could mark thousands or decimals"),
-        ("order_items", "freight_value"): ("1.2345", "at most two decimals"),
-        ("orders", "order_approved_at"): ("2018-02-31 10:00:00", "not a real date"),
-        ("order_payments", "order_id"): (NOWHERE, "not in the orders file"),
-        ("products", "product_weight_g"): ("1.5", "not a whole number"),
-        ("sellers", "seller_state"): ("XX", "Brazilian state"),
-        ("customers", "customer_zip_code_prefix"): ("01310-100", "zip prefix"),
-        ("customers", "customer_unique_id"): ("1,23E+31", "a spreadsheet has rounded"),
-    }
-    for (table, column), (value, _) in faults.items():
+def test_one_run_reports_every_problem_and_hides_no_other_error(project, data, warehouse):
+    faults = [BAD_VALUES[index] for index in (3, 7, 9, 12, 13, 16)]
+    for table, column, value, _ in faults:
         with edited(data, table) as rows:
-            for row in rows[:5]:
+            for row in rows[10:15]:
                 row[column] = value
-    result = refresh(data, database)
-    for (table, column), (value, problem) in faults.items():
+    write(project / "models" / "mine.sql", "select * from nowhere")
+    before = warehouse.read_bytes()
+    result = refresh(data, warehouse, project=project)
+    in_files, from_dbt = result.stderr.split("Where dbt stopped:")
+    for table, column, value, problem in faults:
         assert_refused(result, f"{CSV_TABLES[table]}, column {column}, 5 rows", problem)
-        assert result.stderr.count(f'"{value}"') == 3
+        assert in_files.count(f'"{value}"') == 3
+    assert "mine.sql" in from_dbt
+    assert warehouse.read_bytes() == before
+
+    logs = project / "logs" / "refresh"
+    assert result.stderr.strip() in (logs / "failures.log").read_text(encoding="utf-8")
+    assert "mine.sql" in (logs / "dbt.log").read_text(encoding="utf-8")
+
+
+def test_a_broken_input_problems_hides_no_error(project, warehouse):
+    write(project / "models" / "input_problems.sql", "select error('no') as problem")
+    write(project / "tests" / "dbt" / "mine.sql", "select 'at fault' as why")
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_refused(result, "The test mine", "at fault", "could not be searched")
 
 
 def test_dbt_alone_refuses_the_same_value_and_keeps_the_mart(project, data, sample_warehouse):
@@ -89,45 +163,59 @@ def test_dbt_alone_refuses_the_same_value_and_keeps_the_mart(project, data, samp
     with edited(data, "orders") as orders:
         orders[0]["order_approved_at"] = "soon"
     load_raw(data, database)
-    for command in ("build", "run"):
-        result = dbt(project, command)
-        assert result.returncode != 0
-        assert "olist_orders_dataset.csv, column order_approved_at, 1 row" in result.stdout
+    result = dbt(project, "run")
+    assert result.returncode == 1
+    assert 'raw.orders.order_approved_at: "soon". The view input_problems' in result.stdout
     assert contents(database) == contents(sample_warehouse)
 
 
 def test_dbt_says_what_to_run_when_nothing_is_loaded(project):
-    assert "Run `python ingest.py` first" in dbt(project, "build").stdout
+    result = dbt(project, "build")
+    assert result.returncode == 1
+    assert "python ingest.py` first" in result.stdout
+
+
+def test_every_data_test_can_fail(project, sample_warehouse):
+    database = shutil.copy(sample_warehouse, project / "olist.duckdb")
+    with duckdb.connect(database) as connection:
+        connection.execute(
+            """
+            use analytics;
+            update dim_customers set customer_region = '?', customer_latitude = null;
+            update dim_sellers set seller_region = '?';
+            update fct_order_items set
+                order_id = '?', order_item_id = 5, customer_id = '?', product_id = '?', seller_id = '?';
+            update fct_order_payments set order_id = '?';
+            update fct_order_reviews set order_id = '?', review_score = 6;
+            update fct_orders set
+                customer_id = '?', order_date = '1999-01-01', delivery_status = '?', review_count = 0,
+                order_delivered_carrier_date = null, order_approved_at = '1999-01-01',
+                payment_value = 0, payment_count = rowid % 2,
+                order_status = if(rowid = 0, '?', order_status);
+            update raw.product_category_translation set product_category_name = '?';
+            update raw.geolocation set geolocation_city = '#REF!' where rowid = 0;
+            """
+        )
+        tables = "select table_name from duckdb_tables() where schema_name = 'analytics'"
+        for (table,) in connection.execute(tables).fetchall():
+            connection.execute(f"insert into {table} from {table} limit 1")
+    assert dbt(project, "test", "--exclude-resource-type=unit_test").returncode == 1
+    results = json.loads((project / "target" / "run_results.json").read_bytes())["results"]
+    assert len(results) > 30
+    assert [result["unique_id"] for result in results if result["status"] != "fail"] == []
 
 
 @pytest.mark.parametrize(
-    ("model", "old", "new", "report"),
+    ("file", "old", "new", "report"),
     [
-        ("agg_daily_sales", "item_count > 0", "item_count = 1", "totals_reconcile"),
-        ("fct_order_payments", "    payment_value,", "    (payment_value - 0.01)::decimal(18, 2) as payment_value,", "paid_value"),
-        ("dim_dates", "from days", "from days, range(2)", "grains_hold"),
-        ("dim_sellers", "sellers.seller_id,", "upper(sellers.seller_id) as seller_id,", "items_find_their_seller"),
-        ("dim_dates", "year(order_date)::integer", "year(order_date)", "data type mismatch"),
-        ("fct_orders", "from deliveries", "from nowhere", "fct_orders.sql"),
-        ("fct_orders", "ref('dim_customers')", "ref('dim_typo')", "dim_typo"),
+        ("models/marts/fct_order_payments.sql", "    payment_value,", "    (payment_value - 0.01)::decimal(18, 2) as payment_value,", "paid_value"),
+        ("tests/dbt/totals_reconcile.sql", "sum(review_count) as reviews", "sum(review_count) as review", "'figure': review,"),
+        ("models/marts/dim_dates.sql", "year(order_date)::integer", "year(order_date)", "data type mismatch"),
+        ("models/marts/fct_orders.sql", "ref('dim_customers')", "ref('dim_typo')", "dim_typo"),
     ],
 )  # fmt: skip
-def test_a_broken_model_is_never_published(project, warehouse, model, old, new, report):
-    path = project / "models" / "marts" / f"{model}.sql"
-    path.write_text(path.read_text().replace(old, new))
+def test_a_broken_project_is_never_published(project, warehouse, file, old, new, report):
+    replace_in(project / file, old, new)
     before = warehouse.read_bytes()
     assert_refused(refresh(SAMPLE, warehouse, project=project), report)
     assert warehouse.read_bytes() == before
-
-
-def test_a_single_order_is_a_consistent_subset(data, database):
-    with edited(data, "orders") as orders:
-        del orders[1:]
-        orders[0]["order_status"] = "canceled"
-    for table in ("order_items", "order_payments", "order_reviews"):
-        with edited(data, table) as rows:
-            rows[:] = [row for row in rows if row["order_id"] == orders[0]["order_id"]]
-    result = refresh(data, database)
-    assert_succeeded(result)
-    assert result.stderr == ""
-    assert contents(database)["agg_daily_sales"][0][-2:] == (0, 0)

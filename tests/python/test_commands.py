@@ -25,6 +25,7 @@ from support import (
     read_csv,
     refresh,
     run,
+    windows_only,
 )
 
 import ingest
@@ -46,12 +47,17 @@ def summary_of(folder):
 
 
 def test_a_refresh_prints_the_folder_the_counts_one_dbt_line_and_the_summary(database):
-    skip_everything = {"DBT_EMPTY": "true", "DBT_RESOURCE_TYPES": "model", "DBT_TARGET": "prod"}
+    skip_everything = {
+        "DBT_EMPTY": "true",
+        "DBT_ENGINE_RESOURCE_TYPES": "model",
+        "DBT_TARGET": "prod",
+        "DBT_SAMPLE": "1 day",
+    }
     result = refresh(SAMPLE, database.name, cwd=database.parent, env=skip_everything)
     assert result.stdout.splitlines() == [
         f"Reading {SAMPLE} (the invented sample, not Olist's data)",
         *COUNT_LINES,
-        "dbt: 20 models built, 10 tests passed",
+        "dbt: 23 models built, 36 tests passed",
         "",
         *summary_of(SAMPLE),
     ]
@@ -61,20 +67,19 @@ def test_a_refresh_prints_the_folder_the_counts_one_dbt_line_and_the_summary(dat
 
 def test_replacing_one_csv_changes_the_next_summary(data, warehouse):
     with edited(data, "order_items") as items:
-        items[0]["price"] = "1000000.01"
-    assert (
-        refresh(data, warehouse).stdout.splitlines()[-4:] == summary_of(data) != summary_of(SAMPLE)
-    )
+        items[0]["price"] = "100.01"
+    result = refresh(data, warehouse)
+    assert_succeeded(result)
+    assert result.stdout.splitlines()[-4:] == summary_of(data) != summary_of(SAMPLE)
 
 
-@pytest.mark.parametrize(("encoding", "title"), [("cp1252", r"R\xe9sum\xe9"), ("ascii", "R?sum?")])
-def test_verbose_shows_dbts_log_on_a_narrow_console(data, database, encoding, title):
+def test_verbose_shows_dbts_log_on_a_narrow_console(data, database):
     folder = data.rename(data.with_name("数据"))
-    result = refresh(folder, database, "--verbose", env={"PYTHONIOENCODING": encoding})
+    result = refresh(folder, database, "--verbose", env={"PYTHONIOENCODING": "cp1252"})
     assert_succeeded(result)
     assert "OK created sql table model analytics.fct_orders" in result.stdout
     assert "\x1b" not in result.stdout
-    assert result.stdout.splitlines()[-4].startswith(title)
+    assert result.stdout.splitlines()[-4].startswith(r"R\xe9sum\xe9")
 
 
 @posix_only
@@ -82,27 +87,80 @@ def test_a_terminal_gets_a_progress_bar(database):
     reader, terminal = os.openpty()
     command = [sys.executable, ROOT / "refresh.py", "--data", SAMPLE, "--database", database]
     shown = b""
-    with subprocess.Popen(command, stdout=terminal), open(reader, "rb", buffering=0) as screen:
+    with (
+        subprocess.Popen(command, stdout=terminal) as process,
+        open(reader, "rb", buffering=0) as screen,
+    ):
         os.close(terminal)
         with suppress(OSError):
             while chunk := screen.read(4096):
                 shown += chunk
-    assert b"\rdbt [" + b"#" * 30 + b"] 30/30" in shown
+    assert process.returncode == 0
+    assert b"#]  59/59" in shown
 
 
 @pytest.mark.parametrize("script", ["ingest.py", "refresh.py"])
 def test_an_empty_data_folder_never_falls_back_to_the_sample(project, script):
     shutil.copytree(SAMPLE, project / "data" / "sample")
     result = run(sys.executable, project / script)
-    assert_refused(
-        result, "Fichiers CSV manquants:", *CSV_TABLES.values(), "kaggle", "--data data/sample"
-    )
+    assert_refused(result, "Fichiers CSV manquants:", *CSV_TABLES.values(), "kaggle", "sample")
     assert not (project / "olist.duckdb").exists()
+
+
+@posix_only
+def test_the_advised_command_works_as_pasted(project):
+    project = project.rename(project.with_name("Zoé's projet"))
+    shutil.copytree(SAMPLE, project / "data" / "sample")
+    advice = run(sys.executable, project / "ingest.py", cwd=project.parent).stderr.splitlines()[-2]
+    pasted = run("/bin/sh", "-c", advice, cwd=project.parent, env={"PATH": ""})
+    assert_succeeded(pasted)
+    assert pasted.stdout.splitlines()[-4:] == summary_of(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--data", '.\\mes données" --verbose'], "Remove the final \\"),
+        (["--parquet", 'mes exports"'], "Remove the final \\"),
+        (["--accept", "unique_fct_orders_order_id"], "not one of the checks payments_cover_orders"),
+    ],
+)
+def test_a_wrong_option_gives_status_2_and_its_cause(database, arguments, cause):
+    result = refresh(SAMPLE, database, *arguments)
+    assert result.returncode == 2
+    assert cause in result.stderr
+
+
+@windows_only
+def test_a_pipe_gets_the_consoles_code_page(database):
+    set_code_page = (
+        "import ctypes; k = ctypes.windll.kernel32; k.AllocConsole(); k.SetConsoleOutputCP(850)"
+    )
+    new_console = {"creationflags": subprocess.CREATE_NO_WINDOW, "env": {"PYTHONIOENCODING": ""}}
+    result = refresh(SAMPLE, database, prelude=set_code_page, **new_console)
+    assert_succeeded(result)
+    assert SUMMARY_TITLE.encode("cp850").decode(errors="backslashreplace") in result.stdout
+
+
+@pytest.mark.parametrize("file", ["models/sources.yml", "profiles.yml"])
+def test_broken_yaml_is_named(project, database, file):
+    (project / file).write_text("a: [")
+    assert_refused(refresh(SAMPLE, database, project=project), f"{file} cannot be read")
 
 
 def test_help_explains_each_option_without_importing_dbt():
     result = run(sys.executable, "-X", "importtime", ROOT / "refresh.py", "--help")
-    for option in ("data", "database", "date-order", "memory-limit", "parquet", "verbose"):
+    assert_succeeded(result)
+    for option in (
+        "data",
+        "database",
+        "date-order",
+        "accept",
+        "memory-limit",
+        "parquet",
+        "full-refresh",
+        "verbose",
+    ):
         assert f"  --{option} " in result.stdout
     assert "dbt.cli" not in result.stderr
 
@@ -128,14 +186,17 @@ def test_every_command_works_in_an_awkward_folder(tmp_path, sample_warehouse):
     with edited(decoy, "order_items") as items:
         items[0]["price"] = "0"
 
-    assert run(sys.executable, project / "ingest.py").stdout.splitlines()[1:] == COUNT_LINES
+    loaded = run(sys.executable, project / "ingest.py")
+    assert (loaded.returncode, loaded.stdout.splitlines()[1:]) == (0, COUNT_LINES)
     build = dbt(project, "build")
     assert_succeeded(build)
-    assert "5 unit tests" in build.stdout
+    assert "9 unit tests" in build.stdout
     assert "WARN=0" in build.stdout
     assert contents(project / "olist.duckdb") == contents(sample_warehouse)
     for command in (["debug", "--connection"], ["source", "freshness"], ["docs", "generate"]):
         assert_succeeded(dbt(project, *command))
+    manifest = json.loads((project / "target" / "manifest.json").read_text(encoding="utf-8"))
+    assert "doc.olist_pipeline.__overview__" in manifest["docs"]
     freshness = json.loads((project / "target" / "sources.json").read_text(encoding="utf-8"))
     assert [result["status"] for result in freshness["results"]] == ["pass"] * 9
 

@@ -13,10 +13,10 @@ import duckdb
 import pytest
 from support import (
     STAGING,
-    assert_refused,
     assert_succeeded,
     contents,
     edited,
+    problems,
     query,
     read_csv,
     refresh,
@@ -73,9 +73,14 @@ FORMS = {
     "length spelled right": lambda rows: written(rows).replace("lenght", "length"),
     "columns reversed": lambda rows: written(row[::-1] for row in rows),
     "extra columns": lambda rows: written([n or "", *row, "rowid", "", ""] for n, row in enumerate(rows)),
+    "a formula filled down past the data": lambda rows: written([*([*r, "x"] for r in rows), [*[""] * len(rows[0]), "x"]]),
+    "header ends in a delimiter": lambda rows: written([[*rows[0], ""], *rows[1:]]),
+    "rows end in a delimiter": lambda rows: written([rows[0], *([*row, ""] for row in rows[1:])]),
+    "unread columns dropped": lambda rows: written([v for n, v in zip(rows[0], row, strict=True) if "lenght" not in n] for row in rows),
     "padded values": with_values(NOT_COMMENTS, lambda v: f" {v}  "),
     "tabs and no-break spaces": with_values(NOT_COMMENTS, lambda v: f"{v}\t\xa0"),
-    "other case": with_values("status|state|payment_type", str.swapcase),
+    "narrow no-break spaces": with_values(NOT_COMMENTS, lambda v: f"\u202f{v}\u202f"),
+    "other case": with_values("status|state|payment_type|category_name$", str.swapcase),
     "zips without zeros": with_values("zip", lambda v: v.lstrip("0")),
     "integers as floats": with_values(
         "zip|item_id|score|sequential|installments|_(qty|g|cm)$", lambda v: v and f"{int(v)}.0"
@@ -87,6 +92,7 @@ FORMS = {
         MONEY, lambda v: f"R$ {float(v):,.2f}".translate(str.maketrans(".,", ",."))
     ),
     "ISO with T": with_dates("%Y-%m-%dT%H:%M:%S"),
+    "ISO with Z": with_dates("%Y-%m-%dT%H:%M:%SZ"),
     "year first with slashes": with_dates("%Y/%m/%d %H:%M:%S"),
     "day first with dots": with_dates("%d.%m.%Y %H:%M:%S"),
     "month first with AM/PM": with_dates("%m/%d/%Y %I:%M:%S %p"),
@@ -100,11 +106,11 @@ def save(folder, table, form):
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_a_form_reads_as_the_clean_file(data, warehouse, sample_warehouse, form):
+def test_a_form_reads_as_the_clean_file(data, emptied, sample_warehouse, form):
     for table in CSV_TABLES:
         save(data, table, FORMS[form])
-    load_raw(data, warehouse)
-    assert contents(warehouse, STAGING) == contents(sample_warehouse, STAGING)
+    load_raw(data, emptied)
+    assert contents(emptied, STAGING) == contents(sample_warehouse, STAGING)
 
 
 def test_each_file_may_have_a_form_of_its_own(data, database, sample_warehouse):
@@ -123,12 +129,26 @@ def test_each_file_may_have_a_form_of_its_own(data, database, sample_warehouse):
     assert contents(database) == contents(sample_warehouse)
 
 
-def test_an_excel_copy_stays_as_written_in_raw(data, tmp_path, warehouse, sample_warehouse):
+def test_an_excel_copy_stays_as_written_in_raw(data, tmp_path, database, sample_warehouse):
     save_as_brazilian_excel(data, tmp_path / "excel")
-    assert_succeeded(refresh(tmp_path / "excel", warehouse))
-    assert contents(warehouse)["agg_daily_sales"] == contents(sample_warehouse)["agg_daily_sales"]
+    assert_succeeded(refresh(tmp_path / "excel", database))
+    assert contents(database)["agg_daily_sales"] == contents(sample_warehouse)["agg_daily_sales"]
     price = read_csv(data, "order_items")[0]["price"].replace(".", ",")
-    assert query(warehouse, "select price from raw.order_items limit 1") == [(price,)]
+    assert query(database, "select price from raw.order_items limit 1") == [(price,)]
+
+
+def test_named_columns_reach_raw_though_they_are_not_declared(data, emptied):
+    (data / CSV_TABLES["sellers"]).write_text(
+        ',Seller_ID,seller_zip_code_prefix,seller_city,seller_state,"Zoé\'s ""note"" {x}",rowid,a,A,\n'
+        "0,s1,01000,santos,SP,n,r,1,2,\n",
+        encoding="utf-8",
+    )
+    load_raw(data, emptied)
+    names = [column[0] for column in query(emptied, "describe raw.sellers")]
+    assert [names[0], *names[4:]] == ["seller_id", 'Zoé\'s "note" {x}', "rowid_", "a", "A_"]
+    assert query(emptied, "from raw.sellers") == [
+        ("s1", "01000", "santos", "SP", "n", "r", "1", "2")
+    ]
 
 
 def test_review_comments_stay_as_written(data, warehouse):
@@ -146,15 +166,17 @@ def set_shipping_limits(data, *values):
 
 
 def test_dates_that_read_two_ways_need_the_option_which_moves_no_other_file(data, warehouse):
-    set_shipping_limits(data, "01/02/2018 10:00")
+    set_shipping_limits(data, "01/02/2019 10:00")
     save(data, "orders", FORMS["day first with dots"])
     before = contents(warehouse, ["stg_orders"])
-    assert_refused(refresh(data, warehouse), CSV_TABLES["order_items"], "--date-order day-first")
+    assert re.match(
+        f"{CSV_TABLES['order_items']}.*--date-order day-first", problems(data, warehouse)
+    )
 
     assert_succeeded(refresh(data, warehouse, "--date-order", "month-first"))
     for relation in ("fct_order_items", "stg_order_items"):  # the view is what a later dbt reads
         limits = query(warehouse, f"select distinct shipping_limit_date from {relation}")
-        assert limits == [(datetime(2018, 1, 2, 10),)]
+        assert limits == [(datetime(2019, 1, 2, 10),)]
     assert contents(warehouse, ["stg_orders"]) == before
 
 
@@ -168,6 +190,6 @@ def test_one_date_settles_the_order_for_its_whole_file(data, warehouse):
 
 def test_a_file_with_both_orders_is_refused_whatever_the_option(data, warehouse):
     set_shipping_limits(data, "02/13/2018", "13/02/2018")
-    load_raw(data, warehouse, date_order="month-first")
+    assert "other order than in the rest" in problems(data, warehouse, date_order="month-first")
     with pytest.raises(duckdb.Error, match="02/13/2018"):
         query(warehouse, "from stg_order_items")

@@ -1,9 +1,11 @@
 """A run that is cut short leaves the last good warehouse, and needs no clean-up."""
 
 import signal
+import sys
 
 import pytest
 from support import (
+    ROOT,
     SAMPLE,
     assert_refused,
     assert_succeeded,
@@ -12,10 +14,12 @@ from support import (
     paused_refresh,
     posix_only,
     refresh,
+    start,
     start_refresh,
     wait_for_line,
 )
 
+import ingest
 from ingest import load_raw
 
 
@@ -62,16 +66,56 @@ def test_ctrl_c_after_the_rename_says_that_the_warehouse_is_new(database):
         "console.print_summary = interrupt"
     )
     result = refresh(SAMPLE, database, prelude=interrupt)
+    assert result.returncode == 130
     assert "The new warehouse was published" in result.stderr
     assert database.exists()
 
 
+def test_ctrl_c_leaves_load_raw_as_itself(warehouse, monkeypatch):
+    def interrupt_as_duckdb_does(*_):
+        raise RuntimeError("Query interrupted") from KeyboardInterrupt()
+
+    monkeypatch.setattr(ingest, "record_load", interrupt_as_duckdb_does)
+    with pytest.raises(KeyboardInterrupt):
+        load_raw(SAMPLE, warehouse)
+    assert names_in(warehouse.parent) == ["olist.duckdb"]
+
+
+def test_a_closed_pipe_tells_the_truth(database):
+    process = start(sys.executable, ROOT / "ingest.py", "--data", SAMPLE, "--database", database)
+    wait_for_line(process, "Reading")
+    process.stdout.close()
+    assert process.wait(240) == 1
+    message = process.stderr.read()
+    assert message.endswith("The new warehouse was published before this happened.\n")
+    assert "disk" not in message
+    assert database.exists()
+
+
+@pytest.mark.parametrize(
+    ("error", "shown", "blames_disk"),
+    [
+        ("1 / 0", "ZeroDivisionError", False),
+        ("raise OSError(28, os.strerror(28))", "Errno 28", True),
+    ],
+)
+def test_any_failure_ends_with_the_outcome_and_only_true_advice(
+    warehouse, error, shown, blames_disk
+):
+    fail = f"import os\nfrom olist_pipeline.publishing import draft\ndef fail(*_): {error}\ndraft.LiveFile.hold = fail"
+    result = refresh(SAMPLE, warehouse, prelude=fail)
+    assert result.returncode == 1
+    assert shown in result.stderr
+    assert ("the disk has room" in result.stderr) == blames_disk
+    assert result.stderr.endswith("any previous one is intact.\n")
+
+
 @posix_only
-@pytest.mark.parametrize("share", [0.3, 0.9], ids=["loading", "publishing"])
+@pytest.mark.parametrize("share", [0.2, 0.9], ids=["loading", "publishing"])
 def test_a_full_disk_publishes_nothing(database, sample_warehouse, share):
     limit = int(sample_warehouse.stat().st_size * share)
     fill_disk = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))"
-    assert_refused(refresh(SAMPLE, database, prelude=fill_disk), "the disk has room")
+    assert_refused(refresh(SAMPLE, database, prelude=fill_disk), "File too large")
     assert names_in(database.parent) == []
 
 
@@ -79,6 +123,6 @@ def test_a_full_disk_publishes_nothing(database, sample_warehouse, share):
 def test_a_full_disk_leaves_the_previous_warehouse(warehouse):
     before = warehouse.read_bytes()
     fill_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (3**14, 3**14))"
-    assert_refused(refresh(SAMPLE, warehouse, prelude=fill_disk), "the disk has room")
+    assert_refused(refresh(SAMPLE, warehouse, prelude=fill_disk), "File too large")
     assert warehouse.read_bytes() == before
     assert names_in(warehouse.parent) == ["olist.duckdb"]

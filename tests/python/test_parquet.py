@@ -1,3 +1,5 @@
+import os
+
 import duckdb
 from support import (
     MARTS,
@@ -15,7 +17,8 @@ from support import (
 
 def test_each_mart_is_exported_but_only_from_a_tested_build(data, database, tmp_path):
     folder = tmp_path / "parquet"
-    assert refresh(data, database, "--parquet", folder).stdout.splitlines()[-4] == SUMMARY_TITLE
+    result = refresh(data, database, "--parquet", folder)
+    assert (result.returncode, result.stdout.splitlines()[-4]) == (0, SUMMARY_TITLE)
     assert names_in(folder) == sorted(f"{mart}.parquet" for mart in MARTS)
     for mart, rows in contents(database).items():
         assert duckdb.read_parquet(str(folder / f"{mart}.parquet")).order("all").fetchall() == rows
@@ -38,4 +41,19 @@ def test_a_folder_that_cannot_be_written_leaves_the_warehouse(warehouse, tmp_pat
     (tmp_path / "parquet").write_text("a file")
     before = warehouse.read_bytes()
     assert_refused(refresh(SAMPLE, warehouse, "--parquet", tmp_path / "parquet"), "parquet")
+    assert warehouse.read_bytes() == before
+
+
+def test_a_held_file_is_found_before_anything_is_published(warehouse, tmp_path):
+    held = tmp_path / "parquet" / "fct_orders.parquet"
+    held.parent.mkdir()
+    held.write_text("old")
+    before = warehouse.read_bytes()
+    prelude = "from olist_pipeline.publishing import parquet, renames; renames.PATIENCE_SECONDS = 0"
+    if os.name != "nt":  # Only Windows lets an open file stand in the way.
+        prelude += "; parquet.is_held = lambda path: True"
+    with held.open("rb"):
+        result = refresh(SAMPLE, warehouse, "--parquet", held.parent, prelude=prelude)
+    assert_refused(result, f"{held} is open in another program")
+    assert (names_in(held.parent), held.read_text()) == ([held.name], "old")
     assert warehouse.read_bytes() == before

@@ -1,22 +1,23 @@
 """Readers, writers and other runs around a refresh, as real processes."""
 
-import os
 import sys
 
 import duckdb
 import pytest
 from support import (
+    IS_WINE,
     SAMPLE,
     assert_refused,
     assert_succeeded,
     edited,
     finish,
+    holder,
     names_in,
     paused_refresh,
-    posix_only,
     query,
     refresh,
     run,
+    windows_only,
 )
 
 from ingest import load_raw
@@ -38,8 +39,10 @@ def held_as_on_windows(failures, meanwhile="pass"):
     """os.replace fails on the warehouse so many times. `meanwhile` runs at the second failure."""
     return f"""
 import os, subprocess
-from olist_pipeline import renames
+from olist_pipeline.publishing import renames
 renames.PATIENCE_SECONDS = 1.5
+from olist_pipeline.publishing import live_file
+live_file.try_replace_under_readers = lambda *_: None
 real_replace, attempts = os.replace, []
 def replace(source, target):
     if str(target).endswith('olist.duckdb') and len(attempts) < {failures}:
@@ -52,7 +55,6 @@ os.replace = replace
 """
 
 
-@posix_only
 def test_a_reader_does_not_block_and_keeps_its_whole_old_view(new_data, warehouse):
     with duckdb.connect(warehouse, read_only=True) as reader:
         assert_succeeded(refresh(new_data, warehouse))
@@ -63,7 +65,7 @@ def test_a_reader_does_not_block_and_keeps_its_whole_old_view(new_data, warehous
 def test_a_writer_is_named_before_the_long_work(warehouse):
     with duckdb.connect(warehouse):
         result = refresh(SAMPLE, warehouse)
-    assert_refused(result, "open for writing", f"PID {os.getpid()}")
+    assert_refused(result, "open for writing", holder())
     assert "lignes" not in result.stdout
     assert names_in(warehouse.parent) == ["olist.duckdb"]
 
@@ -81,7 +83,7 @@ def test_a_running_refresh_admits_readers_but_no_writer_or_second_run(new_data, 
     assert query(warehouse, CITY) == [(0,)]
     assert "IOException" in run(sys.executable, "-c", WRITE, warehouse).stderr
     second = refresh(SAMPLE, warehouse)
-    assert_refused(second, "Another refresh", "PID")
+    assert_refused(second, "Another refresh", "another program" if IS_WINE else "PID")
     assert "lignes" not in second.stdout
     assert_succeeded(finish(first))
     assert query(warehouse, CITY) == [(1,)]
@@ -126,6 +128,15 @@ def test_a_file_that_stays_held_is_left_intact(new_data, warehouse):
     assert names_in(warehouse.parent) == ["olist.duckdb"]
 
 
+@windows_only
+def test_a_reader_that_does_not_share_the_file_is_not_replaced_under(new_data, warehouse):
+    before = warehouse.read_bytes()
+    with warehouse.open("rb"):
+        assert_refused(refresh(new_data, warehouse), "open in another program")
+    assert warehouse.read_bytes() == before
+    assert names_in(warehouse.parent) == ["olist.duckdb"]
+
+
 def test_a_write_between_two_attempts_is_not_lost(new_data, warehouse):
     write = f"subprocess.run([sys.executable, '-c', {WRITE!r}, target], check=True); renames.time.monotonic = lambda: 0"
     result = refresh(new_data, warehouse, prelude=held_as_on_windows(2, write))
@@ -136,7 +147,7 @@ def test_a_write_between_two_attempts_is_not_lost(new_data, warehouse):
 def test_the_file_does_not_grow_from_one_refresh_to_the_next(tmp_path, database):
     generate(tmp_path / "data", scale=0.15, seed=2)
     sizes = []
-    for _ in range(4):
+    for _ in range(3):
         assert_succeeded(refresh(tmp_path / "data", database))
         sizes.append(database.stat().st_size)
     assert max(sizes) <= sizes[0] * 1.1

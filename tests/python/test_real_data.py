@@ -2,11 +2,12 @@
 
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 from expected import Expected, assert_same_rows
-from support import ROOT, assert_succeeded, contents, query, refresh
+from support import ROOT, assert_refused, assert_succeeded, contents, edited, query, refresh
 
 from scripts.excel_copy import save_as_brazilian_excel
 
@@ -43,6 +44,12 @@ FIGURES = {
     "select count_if(customer_order_number = 1), count_if(customer_order_number = 2), "
     "count_if(order_delivered_carrier_date < order_approved_at), count(review_score) "
     "from fct_orders": "96096 2997 1359 98673",
+    "select count(approval_hours), count(handling_days), count(transit_days), sum(is_overdue) "
+    "from fct_orders": "99281 97492 96446 1729",
+    "select sum(is_shipped_late), count(is_shipped_late) from fct_order_items": "10423 111456",
+    "select count(*), count_if(purchase_day_count > 1) from agg_person_sales": "96096 2064",
+    "select count(*), sum(net_order_count) from agg_seller_sales": "3095 99542",
+    "select count(*) from input_problems": "0",
     "select count(*) from stg_geolocation "
     "where not (latitude between -34 and 5.5 and longitude between -74.5 and -28.5)": "31",
     "select count(*) from fct_order_items where year(shipping_limit_date) = 2020": "4",
@@ -53,7 +60,7 @@ FIGURES = {
 def real_warehouse(tmp_path_factory):
     database = tmp_path_factory.mktemp("real") / "olist.duckdb"
     result = refresh(REAL_DATA, database)
-    assert result.stderr == ""
+    assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.endswith(SUMMARY)
     return database
 
@@ -74,6 +81,15 @@ def test_saved_by_brazilian_excel_it_gives_the_same_summary(tmp_path, database):
     result = refresh(tmp_path / "excel", database)
     assert_succeeded(result)
     assert result.stdout.endswith(SUMMARY)
+
+
+def test_cut_files_are_all_named_in_one_run(tmp_path, database):
+    data = shutil.copytree(REAL_DATA, tmp_path / "data", copy_function=shutil.copyfile)
+    for table in ("order_payments", "order_reviews", "geolocation"):
+        with edited(data, table) as rows:
+            del rows[65_535:]
+    checks = ("payments_cover_orders", "reviews_cover_orders", "coordinates_cover_customers")
+    assert_refused(refresh(data, database), *(f"--accept {name}" for name in checks))
 
 
 MEASURES = {

@@ -7,8 +7,8 @@ import pytest
 from support import assert_refused, names_in, refresh
 
 from ingest import CSV_TABLES, load_raw
-from olist_pipeline import csv_table
 from olist_pipeline.errors import CsvError
+from olist_pipeline.reading import table
 
 HEADER = b"seller_id,seller_zip_code_prefix,seller_city,seller_state\n"
 ROW = b"a1,01000,santos,SP\n"
@@ -17,12 +17,24 @@ DAMAGED = {
     "empty": (b"", "the file is empty"),
     "header only": (HEADER + b",,,\n", "a header but no row"),
     "LFS pointer": (b"version https://git-lfs.github.com/spec/v1\nsize 1\n", "Git LFS pointer"),
-    "missing column": (HEADER.replace(b"seller_city", b"city") + ROW, "lacks the column seller_city"),
+    "missing column": (HEADER.replace(b"seller_city", b"city") + ROW, "lacks the column seller_city. Add it"),
+    "misspelt column": (HEADER.replace(b"seller_city", b"seler city") + ROW, 'Is "seler city" meant for seller_city'),
+    "another file": (b"product_category_name,product_category_name_english\na,b\n", "columns of product_category_name_translation.csv. Were the two files swapped"),
+    "short row": (HEADER + b"a3,010\n" + ROW, r"before the column seller_city\.\n    line 2"),
+    "backslash quotes": (HEADER + ROW + b'a3,01000,"o \\"velho\\" porto",SP\n', r'escaped as \\".*with ""\.\n    line 3'),
+    "shift into a blank named column": (HEADER[:-1] + b",note\n" + (ROW[:-1] + b",\n") * 2 + b"a3,01000,a, b,SP,\n", "more fields than the file's other rows.*\n    line 4"),
+    "shift into a spare column": (HEADER[:-1] + b",\n" + ROW * 2 + b"a3,01000,a, b,SP\n", "more fields than the header names.*\n    line 4"),
+    "shift in a file that Excel padded": (HEADER[:-1] + b",\n" + ROW[:-1] + b",\na3,01000,a, b,SP\n", "more fields than the header names.*\n    line 3"),
+    "one more blank field": (HEADER + ROW * 2 + ROW[:-1] + b",\n", "more fields than the file's other rows.*\n    line 4"),
+    "one less blank field": (HEADER + (ROW[:-1] + b",\n") * 2 + ROW, "fewer fields than the file's other rows.*\n    line 4"),
+    "windows-1252 after extra columns": (b",a,b," + HEADER + b"1,x,x,a3,01000,s\xe3o paulo,SP\n", "not UTF-8.*\n    line 2"),
+    "windows-1252 header": (HEADER[:-1] + b",pre\xe7o\n" + ROW[:-1] + b",1\n", "line 1: the text is not UTF-8"),
+    "NULs in the last value": (HEADER + ROW + b"a3,01000,santos,S" + bytes(50), "not UTF-8.*\n    line 3"),
     "repeated column": (b"SELLER_ID," + HEADER + b"x," + ROW, "more than one column is named seller_id"),
     "no header": (ROW, "no header in the first"),
     "pipes": ((HEADER + ROW).replace(b",", b"|"), "commas, semicolons or tabs"),
     "cut in a row": (HEADER + TWO_LINE_ROW + b"a3,010", "before the column seller_city.*\n    line 4"),
-    "open quote": (HEADER + ROW + b'a3,01000,"santos,SP\n' + ROW, "a quote stays open.*\n    line 3"),
+    "open quote": (HEADER + ROW + b'a3,01000,"santos,SP\n' + ROW, r"a quote stays open\.\n    line 3"),
     "open quote in a large file": (HEADER + b'a3,01000,santos,"SP\n' + ROW * 500_000, "a quote stays open.*\n    line 2"),
     "open quote at the end of a large file": (HEADER + ROW * 500_000 + b'a3,0,santos,"S', "a quote stays open.*\n    line 500002"),
     "unquoted comma": (HEADER + b"a3,01000,santos, centro,SP\n" * 5, "5 rows: more fields than the header"),
@@ -67,13 +79,13 @@ def test_a_file_that_another_program_holds_is_named(data, database, monkeypatch)
 
 
 def test_a_file_that_is_still_being_written_is_refused(data, database, monkeypatch):
-    find_header = csv_table.find_header
+    find_header = table.find_header
 
-    def find_header_while_it_grows(path, columns):
+    def find_header_while_it_grows(path, declared):
         if path.name == CSV_TABLES["sellers"]:
             path.write_bytes(path.read_bytes() + ROW)
-        return find_header(path, columns)
+        return find_header(path, declared)
 
-    monkeypatch.setattr(csv_table, "find_header", find_header_while_it_grows)
+    monkeypatch.setattr(table, "find_header", find_header_while_it_grows)
     with pytest.raises(CsvError, match="changed while it was read"):
         load_raw(data, database)

@@ -24,7 +24,9 @@ def test_the_same_seed_gives_the_same_files_and_another_seed_others(tmp_path):
 
 def test_the_generator_overwrites_nothing(tmp_path):
     (tmp_path / CSV_TABLES["sellers"]).write_text("mine")
-    assert "already holds" in generate(tmp_path, "--scale", 0.003).stderr
+    result = generate(tmp_path, "--scale", 0.003)
+    assert result.returncode == 1
+    assert "already holds" in result.stderr
     assert names_in(tmp_path) == [CSV_TABLES["sellers"]]
     assert (tmp_path / CSV_TABLES["sellers"]).read_text() == "mine"
 
@@ -54,5 +56,6 @@ def test_the_benchmark_compares_two_pipelines(tmp_path):
         *(sys.executable, ROOT / "scripts" / "benchmark.py", "--data", SAMPLE),
         *("--against", tmp_path, "--runs", 1, "--refresh-only"),
     )
+    assert_succeeded(result)
     assert re.search(r"other .* MB peak, 3 MB file\nours is [\d.]+ times", result.stdout), result
     assert names_in(tmp_path) == ["refresh.py"]

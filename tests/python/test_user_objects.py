@@ -1,16 +1,21 @@
 """What users keep in the warehouse survives, whatever state its file is in."""
 
+import io
 import os
+import subprocess
 import sys
+import zipfile
 
 import duckdb
 import pytest
 from support import (
+    ROOT,
     SAMPLE,
     assert_refused,
     assert_succeeded,
     contents,
     edited,
+    holder,
     names_in,
     posix_only,
     query,
@@ -19,6 +24,7 @@ from support import (
 )
 
 from ingest import load_raw
+from olist_pipeline.errors import PipelineError
 
 OWN_OBJECTS = """
     create schema mine;
@@ -79,8 +85,12 @@ def test_own_snapshots_and_incremental_models_keep_their_history(project, data, 
     assert_succeeded(refresh(data, warehouse, project=project))
     with edited(data, "sellers") as sellers:
         sellers[0]["seller_city"] = "moved"
+    (project.parent / ".env").write_text("DBT_FULL_REFRESH=true\nDBT_ENGINE_FULL_REFRESH=true")
     assert_succeeded(refresh(data, warehouse, project=project))
     assert query(warehouse, "from history") == [(40,), (40,)]
+
+    assert_succeeded(refresh(data, warehouse, "--full-refresh", project=project))
+    assert query(warehouse, "from history") == [(40,)]
     assert query(warehouse, "select count(*), count(dbt_valid_to) from seller_history") == [(21, 1)]
 
 
@@ -95,16 +105,8 @@ def test_a_crashed_writers_changes_survive_but_not_on_the_marts(warehouse, sampl
 def test_a_reader_that_prevents_saving_a_wal_is_named(warehouse):
     crash_after(warehouse, "create table mine as select 7")
     with duckdb.connect(warehouse, read_only=True):
-        assert_refused(refresh(SAMPLE, warehouse), "must be saved first", f"PID {os.getpid()}")
+        assert_refused(refresh(SAMPLE, warehouse), "must be saved first", holder())
     assert query(warehouse, "from main.mine") == [(7,)]
-
-
-def test_a_wal_without_its_database_is_set_aside(warehouse, sample_warehouse):
-    crash_after(warehouse, "delete from analytics.fct_orders")
-    warehouse.unlink()
-    assert "olist.duckdb.wal could not be read" in refresh(SAMPLE, warehouse).stderr
-    assert len(list(warehouse.parent.glob("olist-unreadable-*.duckdb.wal"))) == 1
-    assert contents(warehouse) == contents(sample_warehouse)
 
 
 @pytest.mark.parametrize(("version", "published"), [("v1.0.0", "v1.4.0+"), ("v1.5.0", "v1.5.0+")])
@@ -134,23 +136,129 @@ def test_a_warehouse_of_another_pipeline_refreshes(database, sample_warehouse, v
     ],
     ids=["empty", "text", "cut", "from a newer DuckDB", "zeroed"],
 )
-def test_an_unreadable_file_is_set_aside(warehouse, capsys, damage):
+def test_an_unreadable_file_is_refused_and_stays_where_it_is(warehouse, damage):
     content = damage(warehouse.read_bytes())
     warehouse.write_bytes(content)
-    load_raw(SAMPLE, warehouse)
-    [aside] = warehouse.parent.glob("olist-unreadable-*.duckdb")
-    assert aside.read_bytes() == content
-    assert f"is kept as {aside.name}" in capsys.readouterr().err
+    with pytest.raises(PipelineError, match=r"cannot be read: .+\n.*move the file away"):
+        load_raw(SAMPLE, warehouse)
+    assert names_in(warehouse.parent) == ["olist.duckdb"]
+    assert warehouse.read_bytes() == content
+
+
+def test_a_flipped_byte_never_costs_the_users_table(warehouse):
     with duckdb.connect(warehouse) as connection:
-        assert connection.execute("select count(*) from raw.orders").fetchall() == [(299,)]
+        connection.execute("create table mine as select 7")
+    content, refusals = warehouse.read_bytes(), 0
+    for position in range(20_000, len(content), len(content) // 12):
+        damaged = content[:position] + bytes([content[position] ^ 1]) + content[position + 1 :]
+        warehouse.write_bytes(damaged)
+        try:
+            load_raw(SAMPLE, warehouse)
+            assert query(warehouse, "select count(*) from main.mine") == [(1,)]
+        except PipelineError as error:
+            refusals += "cannot be read" in str(error)
+            assert (names_in(warehouse.parent), warehouse.read_bytes()) == (
+                ["olist.duckdb"],
+                damaged,
+            )
+    assert refusals
+
+
+def test_a_passing_read_error_is_refused_and_the_next_run_works(warehouse, monkeypatch):
+    def fail(*_):
+        raise duckdb.IOException("IO Error: Could not read from file")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("olist_pipeline.publishing.live_file.attach", fail)
+        with pytest.raises(PipelineError, match=r"Could not read from file\n.*run again"):
+            load_raw(SAMPLE, warehouse)
+    assert names_in(warehouse.parent) == ["olist.duckdb"]
+    assert load_raw(SAMPLE, warehouse)["orders"] == 299
+
+
+def test_a_wal_without_its_database_is_refused(warehouse):
+    crash_after(warehouse, "create table mine as select 7")
+    warehouse.unlink()
+    with pytest.raises(PipelineError, match="has no warehouse beside it"):
+        load_raw(SAMPLE, warehouse)
+    assert names_in(warehouse.parent) == ["olist.duckdb.wal"]
+
+
+def test_a_wal_whose_only_commit_is_torn_does_not_block(warehouse):
+    crash_after(warehouse, "create table never_committed as select 7")
+    wal = warehouse.with_name("olist.duckdb.wal")
+    wal.write_bytes(wal.read_bytes()[:-20])
+    load_raw(SAMPLE, warehouse)
+    assert names_in(warehouse.parent) == ["olist.duckdb"]
+    assert query(warehouse, "from duckdb_tables() where schema_name = 'main'") == []
+
+
+def test_a_read_only_warehouse_is_not_replaced(warehouse):
+    before = warehouse.read_bytes()
+    warehouse.chmod(0o444)
+    with pytest.raises(PipelineError, match="is read-only"):
+        load_raw(SAMPLE, warehouse)
+    assert warehouse.read_bytes() == before
+
+
+def test_a_users_foreign_key_in_the_way_is_named_and_not_blamed_on_the_disk(warehouse):
+    with duckdb.connect(warehouse) as connection:
+        connection.execute(
+            "create or replace table raw.sellers (id int primary key);"
+            "create table raw.mine (id int references raw.sellers (id))"
+        )
+    result = refresh(SAMPLE, warehouse)
+    assert_refused(result, '"mine"')
+    assert "disk" not in result.stderr
+    assert "cannot be read" not in result.stderr
+
+
+def test_a_warehouse_of_format_1_refreshes_whole(project, database, tmp_path, sample_warehouse):
+    release = subprocess.run(
+        ["git", "archive", "--format=zip", "7bc1405"], cwd=ROOT, capture_output=True
+    )
+    if release.returncode:
+        pytest.skip("needs the project's git history")
+    old = tmp_path / "old"
+    zipfile.ZipFile(io.BytesIO(release.stdout)).extractall(old)
+    for folder in (old, project):
+        (folder / "models" / "history.sql").write_text(
+            "{{ config(materialized='incremental') }} select 1"
+        )
+    assert_succeeded(refresh(SAMPLE, database, project=old))
+    with duckdb.connect(database) as connection:
+        connection.execute(OWN_OBJECTS)
+    own = [
+        "mine.notes",
+        "main.texts",
+        "raw.budget",
+        "targets",
+        "mine.order_count",
+        'mine."v1.2 [draft]"',
+    ]
+    before = [query(database, f"from {name}") for name in own]
+
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    assert [query(database, f"from {name}") for name in own] == before
+    assert query(database, "select main.twice(count(*)) from history") == [(4,)]
+    assert contents(database) == contents(sample_warehouse)
 
 
 @posix_only
-def test_a_private_linked_warehouse_stays_private_and_linked(warehouse, tmp_path):
-    warehouse.chmod(0o600)
+def test_a_linked_warehouse_keeps_its_link_mode_and_owner(warehouse, tmp_path):
+    warehouse.chmod(0o460)
+    if os.geteuid() == 0:
+        os.chown(warehouse, 1234, 5678)
+    else:
+        warehouse.chmod(0o640)
     (tmp_path / "link.duckdb").symlink_to(warehouse)
-    before = warehouse.stat().st_ino
+    before = warehouse.stat()
     load_raw(SAMPLE, tmp_path / "link.duckdb")
     assert (tmp_path / "link.duckdb").is_symlink()
-    assert warehouse.stat().st_ino != before
-    assert warehouse.stat().st_mode & 0o777 == 0o600
+    after = warehouse.stat()
+    assert after.st_ino != before.st_ino
+    assert (after.st_mode, after.st_uid, after.st_gid) == (
+        before.st_mode,
+        before.st_uid,
+        before.st_gid,
+    )

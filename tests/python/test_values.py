@@ -35,7 +35,9 @@ def read(sample_warehouse, tmp_path_factory):
                 db.execute(f"update raw.{table} set {raw_column} = ?", [text])
                 db.execute("update raw_meta.loaded_files set stated_date_order = ?", [date_order])
                 return db.execute(f"select {column} from analytics.stg_{table}").fetchone()[0]
-            except duckdb.InvalidInputException:
+            except duckdb.InvalidInputException as error:
+                if f"Cannot read raw.{table}.{raw_column}" not in str(error):
+                    raise
                 return REFUSED
             finally:
                 db.execute("rollback")
@@ -46,7 +48,7 @@ def read(sample_warehouse, tmp_path_factory):
 separators = st.sampled_from(
     [("", "."), ("", ","), (",", "."), (".", ","), (" ", ","), ("\xa0", ",")]
 )
-padding = st.sampled_from(["", " ", "\t", "\xa0"])
+padding = st.sampled_from(["", " ", "\t", "\xa0", "\u202f"])
 
 
 def written(number, places, separators):
@@ -84,7 +86,7 @@ def test_coordinates(read, degrees, point, pad):
     st.datetimes(datetime(1900, 1, 1), datetime(2099, 12, 31)),
     st.sampled_from(["iso", "day-first", "month-first"]),
     st.sampled_from("/-."),
-    st.sampled_from(["", " %H:%M", " %H:%M:%S", "T%H:%M:%S", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S.%f"]),
+    st.sampled_from(["", " %H:%M", " %H:%M:%S", "T%H:%M:%S", "T%H:%M:%SZ", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S.%f"]),
     st.booleans(),
     st.booleans(),
 )  # fmt: skip
@@ -103,12 +105,12 @@ def test_dates(read, moment, order, separator, time, drop_zeros, stated):
 @pytest.mark.parametrize(
     ("kind", "texts"),
     [
-        ("money", "12.345|12,345|1_000|1e3|0x10|inf|1,23,45|1.2.3|12,34.56|(5)|5-|-5|$5|R$ -|NA|"),
+        ("money", "12.345|12,345|1_000|1e3|0x10|inf|1,23,45|1.2.3|12,34.56|(5)|5-|-5|$5|R$ -|NA|.|.505|#REF!|"),
         ("integer", "1.5|0x10|1_0|1e2|1.000|-1|R$ 5|٣|-"),
         ("coordinate", "nan|inf|-infinity|1_0|-46782|-23.545.621|-23,5,1|46 W|-2.35E+15|-23.5e3|-23.5_4|"),
         ("zip", "123456|01310-100|1.037|-1|1037.5"),
         ("score", "0|6|4.5|45|five|"),
-        ("timestamp", "01/02/18 10:00|18-01-02|2018-01-02 10:00:00+03|2018-01-02T10:00:00Z"),
+        ("timestamp", "01/02/18 10:00|18-01-02|2018-01-02 10:00:00+03|2018-01-02T10:00:00+00:00|2018-01-02Z"),
         ("timestamp", "infinity|epoch|43000.5|2018-02-30|2018-01-02 25:00|2018-01-02 13:00 PM"),
         ("timestamp", "0018-01-02 10:00:00|2018-01-02 10:00:0|2018-01-02 10|2018-01-02 10:00:00.1234567"),
     ],
@@ -127,6 +129,10 @@ def test_a_missing_value_is_null_where_one_is_allowed(read, marker):
 
 def test_a_short_month_is_not_mistaken_for_an_iso_date(read):
     assert read("timestamp", "13-1-2018", "month-first") == datetime(2018, 1, 13)
+
+
+def test_an_amount_needs_no_zero_before_its_separator(read):
+    assert {read("money", text) for text in (".50", ",5", "R$ ,50")} == {Decimal("0.50")}
 
 
 def test_three_decimals_are_a_coordinate_not_thousands(read):

@@ -1,0 +1,11 @@
+{#-
+    True for what a spreadsheet writes in place of a failed formula, in any language: #REF!,
+    #VALEUR!, #NOME?, LibreOffice's Err:502, and the #### of a narrow column.
+-#}
+
+{% macro is_error_cell(column) -%}
+    {%- set pad = '[' ~ padding() ~ ']*' -%}
+    (case when contains({{ column }}, '#') or contains({{ column }}, ':') then regexp_full_match(
+        {{ column }}, '{{ pad }}(#[\pL/0_]+{{ pad }}[!?]|###+|(?i:erro?){{ pad }}:\d{3}){{ pad }}'
+    ) else false end)
+{%- endmacro %}

@@ -1,0 +1,5 @@
+{#- Any text as an SQL name. -#}
+
+{% macro identifier(name) -%}
+    "{{ name | replace('"', '""') }}"
+{%- endmacro %}

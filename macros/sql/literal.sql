@@ -1,0 +1,5 @@
+{#- Any text as an SQL string. -#}
+
+{% macro literal(text) -%}
+    '{{ text | replace("'", "''") }}'
+{%- endmacro %}

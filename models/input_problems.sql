@@ -1,0 +1,75 @@
+-- Every fault in the loaded files. It reads only raw, so it is there even when staging fails.
+
+{% set loaded_files = source('olist_load', 'loaded_files') %}
+{% if execute and flags.WHICH in ('build', 'run') and load_relation(loaded_files) is none %}
+    {% do exceptions.raise_compiler_error(
+        'The CSVs are not loaded yet. Run `.venv\\Scripts\\python ingest.py` first,'
+        ~ ' or `.venv/bin/python ingest.py` on Linux and macOS.'
+    ) %}
+{% endif %}
+
+{% if execute %}
+    {% set tables = declared_tables() %}
+    {% set order_dates, item_dates = date_rules('orders'), date_rules('order_items') %}
+
+    with orders as not materialized
+    {{ readable_rows(tables.orders, ['order_id', 'order_status'] + order_dates | list) }},
+
+    items as not materialized
+    {{ readable_rows(tables.order_items, ['order_id', 'order_item_id'] + item_dates | list) }},
+
+    delivered_orders as (
+        select *, from orders
+        where order_status = 'delivered'
+    ),
+
+    dated_items as (
+        select
+            items.*,
+            orders.order_purchase_timestamp,
+        from items
+        inner join orders on items.order_id = orders.order_id
+    )
+
+    {{ bad_values(tables) }}
+
+    {% for table in tables.values() %}
+        union all
+        {{ error_cells(table, but=table.columns) }}
+
+        {% if table.key %}
+            union all
+            {{ repeated_keys(table) }}
+        {% endif %}
+
+        {% for name, rule in table.columns.items() if rule.found_in %}
+            union all
+            {{ broken_links(
+                readable_rows(table, [name]), name, tables[rule.found_in],
+                'this ' ~ name | replace('_id', '') ~ ' is not in the ' ~ rule.found_in ~ ' file'
+            ) }}
+        {% endfor %}
+    {% endfor %}
+
+    union all
+    {{ broken_links(
+        'delivered_orders', 'order_id', tables.order_items,
+        'delivered, but with no item in the items file, which may be cut short'
+    ) }}
+
+    union all
+    {{ impossible_dates('orders', order_dates) }}
+
+    union all
+    {{ impossible_dates('dated_items', item_dates) }}
+
+    union all
+    select
+        file_name,
+        'order_item_id' as column_name,
+        row_number,
+        row_key,
+        order_item_id::varchar as value,
+        'the item before this one is missing; an order numbers its items 1, 2, 3' as problem,
+    from ({{ items_after_a_gap('items') }})
+{% endif %}

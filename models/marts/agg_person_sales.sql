@@ -1,0 +1,42 @@
+with customers as (
+    select *, from {{ ref('dim_customers') }}
+),
+
+orders as (
+    select
+        *,
+        is_canceled = 0 and item_count > 0 as is_net_sale,
+    from {{ ref('fct_orders') }}
+),
+
+latest_purchase as (
+    select max(order_date) as latest_date, from orders
+),
+
+people as (
+    select
+        customers.customer_unique_id,
+        arg_max(
+            customers.customer_state, coalesce(orders.customer_order_number, 0)
+        ) as customer_state,
+        min(orders.order_date) as first_order_date,
+        max(orders.order_date) as last_order_date,
+        count(*) filter (where orders.is_net_sale) as net_order_count,
+        sum(orders.gross_order_value) filter (where orders.is_net_sale) as net_sales_value,
+        count(distinct orders.order_date) filter (where orders.is_net_sale) as purchase_day_count,
+    from customers
+    left join orders on customers.customer_id = orders.customer_id
+    group by customers.customer_unique_id
+)
+
+select
+    people.customer_unique_id,
+    people.customer_state,
+    people.first_order_date,
+    people.last_order_date,
+    (latest_purchase.latest_date - people.last_order_date)::integer as recency_days,
+    people.net_order_count,
+    coalesce(people.net_sales_value, 0)::decimal(18, 2) as net_sales_value,
+    people.purchase_day_count::integer as purchase_day_count,
+from people
+cross join latest_purchase

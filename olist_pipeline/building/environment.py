@@ -1,0 +1,55 @@
+"""The folder and the variables in which a refresh runs dbt."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from olist_pipeline.errors import PipelineError
+from olist_pipeline.paths import HOME_DIR
+
+
+@contextmanager
+def dbt_environment(folder: Path, database: Path) -> Iterator[None]:
+    """The user's variables and .env reach env_var(), but none of them sets an option of dbt.
+
+    dbt-duckdb misreads a # in a path, so it gets `database` relative to `folder`, and runs there.
+    """
+    variables, previous_folder = dict(os.environ), os.getcwd()
+    try:
+        _load_dotenv()
+        os.environ["PYTHON_DOTENV_DISABLED"] = "1"  # or dbt loads it again, options and all
+        os.environ["OLIST_DATABASE"] = database.relative_to(folder).as_posix()
+        for name in _dbt_options():
+            os.environ.pop(name, None)
+        os.chdir(folder)
+        yield
+    finally:
+        os.chdir(previous_folder)
+        for name in os.environ.keys() - variables.keys():
+            del os.environ[name]
+        os.environ.update(variables)
+
+
+def _load_dotenv() -> None:
+    """The same file that plain dbt takes in the project's root: the nearest, there or above."""
+    from dotenv import load_dotenv
+
+    candidates = (folder / ".env" for folder in (HOME_DIR, *HOME_DIR.parents))
+    if path := next(filter(os.path.isfile, candidates), None):
+        try:
+            load_dotenv(path, encoding="utf-8-sig")
+        except ValueError as error:
+            raise PipelineError(
+                f"{path} is not UTF-8 text, so dbt cannot read it. Save it as UTF-8: the > of "
+                "Windows PowerShell writes UTF-16."
+            ) from error
+
+
+def _dbt_options() -> set[str]:
+    import dbt.cli.main  # noqa: F401  (dbt's modules import each other, and this one must be first)
+    from dbt.env_vars import KNOWN_ENGINE_ENV_VARS
+
+    return {variable.old_name or variable.name for variable in KNOWN_ENGINE_ENV_VARS} | {
+        name for name in os.environ if name.startswith(("DBT_ENGINE_", "DBT_RECORDER_"))
+    }

@@ -1,0 +1,82 @@
+"""Words the failures and warnings of a dbt build."""
+
+import json
+from typing import Any
+
+import duckdb
+
+from olist_pipeline.database import Connection, identifier
+from olist_pipeline.declaration import csv_tables
+from olist_pipeline.errors import rows
+from olist_pipeline.publishing.draft import Relation
+
+
+def describe_failure(results: list[Any], connection: Connection, problems: Relation) -> str:
+    """All that is wrong in the files, then all that dbt reported, which may have other causes."""
+    reported = [
+        _describe_test(result, connection) if result.status == "fail" else result.message.strip()
+        for result in results
+        if result.status in ("fail", "error", "partial success")
+    ]
+    try:
+        in_files = describe_problems(connection, problems)
+    except duckdb.Error as error:
+        in_files = ""
+        reported.append(f"The files could not be searched for problems: {error}".splitlines()[0])
+    if in_files:
+        title = "Problems in the CSV files (row 1 is the first below the header):"
+        reported = [title, in_files, "\nWhere dbt stopped:", *reported]
+    return "\n".join([*reported, "\nCorrect the cause, then run again. --verbose tells more."])
+
+
+def describe_warning(result: Any, connection: Connection) -> str:
+    if "limits" in result.node.config.meta:
+        return f"{result.node.name}, accepted: {_disagreement(result.node, connection)}"
+    return f"{result.node.name}: {result.message}"
+
+
+def describe_problems(connection: Connection, problems: Relation) -> str:
+    """For each file, column and problem: the number of rows, and the first three."""
+    lines = []
+    for file, column, problem, count, examples in connection.execute(
+        f"""
+        select
+            file_name, column_name, problem, count(*),
+            min_by((row_number, left(row_key, 80), left(value, 80)), row_number, 3)
+        from {identifier(*problems)}
+        group by all
+        order by all
+        """
+    ).fetchall():
+        lines.append(f"{file}, column {column}, {rows(count)}: {problem}.")
+        for number, key, value in examples:
+            shown = json.dumps(value or "", ensure_ascii=False)
+            lines.append(f"    row {number}{f' ({key})' if key else ''}: {shown}")
+    return "\n".join(lines)
+
+
+def _describe_test(result: Any, connection: Connection) -> str:
+    test = result.node
+    title = f"The test {test.name} in {test.original_file_path} failed"
+    try:
+        if "limits" in test.config.meta:
+            return (
+                f"The files do not agree. {_disagreement(test, connection)}\n"
+                f"    Likely cause: {test.config.meta['cause']}.\n"
+                f"    If you know that and want these figures, add --accept {test.name}"
+            )
+        found = connection.execute(
+            f"select left(found::varchar, 300) from ({test.compiled_code}\n) as found limit 3"
+        ).fetchall()
+    except duckdb.Error:  # The rows are a courtesy. The failure is reported either way.
+        return f"{title}: {result.message}"
+    return "\n    ".join([f"{title} on {rows(result.failures)}:", *(row for (row,) in found)])
+
+
+def _disagreement(test: Any, connection: Connection) -> str:
+    """The figures of a test that ends in the macro beyond_limits."""
+    files = ", ".join(csv_tables().get(table, table) for table in test.config.meta["files"])
+    return f"In {files}:" + "".join(
+        f"\n    {found:,} of {total:,} {finding}, where the most expected is {allowed:,.0f}."
+        for finding, found, total, allowed, _ in connection.execute(test.compiled_code).fetchall()
+    )

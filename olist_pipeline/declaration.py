@@ -1,0 +1,65 @@
+"""What the project's YAML declares about the input. Reading it does not need dbt."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import yaml
+
+from olist_pipeline.errors import PipelineError
+from olist_pipeline.paths import PROJECT_DIR
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    file: str
+    kinds: dict[str, str]  # by column
+    has_required_column: bool
+
+
+@cache
+def declared_tables() -> list[Table]:
+    with read_yaml("models/sources.yml") as document:
+        source = {source["name"]: source for source in document["sources"]}["olist_raw"]
+        return [_table(entry) for entry in source["tables"]]
+
+
+def csv_tables() -> dict[str, str]:
+    return {table.name: table.file for table in declared_tables()}
+
+
+def agreement_checks() -> list[str]:
+    with read_yaml("dbt_project.yml") as document:
+        checks = document["data_tests"]["olist_pipeline"]["agreement"]
+        return [name for name in checks if not name.startswith("+")]
+
+
+@contextmanager
+def read_yaml(name: str) -> Iterator[Any]:
+    """A fault in the file, or an entry that the block does not find, is blamed on the file."""
+    try:
+        loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+        yield yaml.load((PROJECT_DIR / name).read_bytes(), loader)
+    except KeyError as error:
+        raise PipelineError(f"{name} lacks the entry {error}. See docs/developing.md.") from error
+    except (yaml.YAMLError, TypeError, AttributeError) as error:
+        raise PipelineError(f"{name} cannot be read: {error}") from error
+
+
+def _table(entry: dict[str, Any]) -> Table:
+    rules = {str(column["name"]): _meta(column) for column in entry["columns"]}
+    if not rules:
+        raise KeyError("columns")
+    return Table(
+        name=entry["name"],
+        file=_meta(entry)["file"],
+        kinds={column: rule.get("kind", "text") for column, rule in rules.items()},
+        has_required_column=any(rule.get("required") for rule in rules.values()),
+    )
+
+
+def _meta(entry: dict[str, Any]) -> dict[str, Any]:
+    return {**entry.get("meta", {}), **entry.get("config", {}).get("meta", {})}

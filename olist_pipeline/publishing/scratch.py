@@ -1,0 +1,49 @@
+"""The scratch folder beside a warehouse, which one run at a time may use."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import duckdb
+
+from olist_pipeline.database import Connection, attach
+from olist_pipeline.errors import PipelineError
+from olist_pipeline.publishing.holders import could_not_open, holder_of
+
+
+@contextmanager
+def scratch_dir_for(database: Path, connection: Connection) -> Iterator[Path]:
+    """Lock the folder and start it empty, whatever a killed run left. Remove it at the end."""
+    lock = database.parent / f".{database.name}.refresh" / "lock"
+    scratch_dir = lock.with_name("work")
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    _take(lock, connection)
+    try:
+        if scratch_dir.exists():
+            shutil.rmtree(scratch_dir)
+        scratch_dir.mkdir()
+        yield scratch_dir
+    finally:
+        shutil.rmtree(scratch_dir, ignore_errors=True)
+        with suppress(OSError):
+            lock.unlink()  # while it is held, so that it is nobody else's
+        connection.close()  # Windows may keep the name until now
+        with suppress(OSError):
+            lock.parent.rmdir()
+
+
+def _take(lock: Path, connection: Connection) -> None:
+    """An empty database is a lock that is portable, names its holder, and ends with its process."""
+    try:
+        attach(connection, lock, "lock")
+    except duckdb.Error as error:
+        if holder := holder_of(lock, error):
+            raise PipelineError(
+                f"Another refresh or ingest of this warehouse is running in {holder}.\n"
+                "Wait until it ends, then run again."
+            ) from error
+        if could_not_open(error):
+            raise
+        lock.unlink(missing_ok=True)  # half written by a run that was killed, or on a full disk
+        attach(connection, lock, "lock")

@@ -1,0 +1,127 @@
+"""Finds a CSV's header row, and with it the delimiter and the name of each field."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TextIO
+
+from olist_pipeline.declaration import Table, declared_tables
+from olist_pipeline.errors import CsvError
+
+MAX_HEAD_CHARACTERS = 65_536
+SAVE_AS_UTF8 = 'In Excel, choose Save As and the type "CSV UTF-8"'
+# Bytes that open_csv could not decode, and the NULs that UTF-16 is full of.
+NOT_UTF8 = re.compile("[\udc80-\udcff\0]")
+
+
+@dataclass(frozen=True)
+class Header:
+    delimiter: str
+    lines: list[str]  # the file's lines, up to and including the header
+    names: list[str]  # as in the raw table, up to the last that is given; "" where none is
+    width: int  # the fields of a usual row, which may end in blank ones
+    telling: list[int]  # a row is blank if the fields at these positions are
+
+
+def open_csv(path: Path) -> TextIO:
+    return path.open(encoding="utf-8-sig", errors="surrogateescape", newline="")
+
+
+def find_header(path: Path, table: Table) -> Header:
+    """Take the first row that names every column, or raise an error that names the cause."""
+    with open_csv(path) as file:
+        head = file.read(MAX_HEAD_CHARACTERS)
+        if file.read(1):
+            head = head[: max(head.rfind("\n"), head.rfind("\r"), 0) + 1]
+    lines = io.StringIO(head, newline="").readlines()
+
+    declared = {column.lower() for column in table.kinds}
+    for delimiter, cells, line_number in _rows_as_headers(lines):
+        if declared <= {cell.lower() for cell in cells}:
+            if NOT_UTF8.search(lines[line_number - 1]):
+                raise CsvError(table.file + _not_utf8(line_number))
+            names = _raw_names(cells, table)
+            body = csv.reader(_decodable(lines[line_number:]), delimiter=delimiter)
+            widths = Counter(len(row) for row in body if len(row) >= len(names) and any(row))
+            width = max([len(cells), *widths], key=widths.__getitem__)
+            # A formula that was filled down past the data does not make rows.
+            telling = table.kinds if table.has_required_column else list(filter(None, names))
+            positions = [names.index(name) for name in telling]
+            return Header(delimiter, lines[:line_number], names, width, positions)
+    raise CsvError(table.file + _why_no_header(lines, table))
+
+
+def _decodable(lines: list[str]) -> Iterator[str]:
+    return (NOT_UTF8.sub("?", line) for line in lines)
+
+
+def _rows_as_headers(lines: list[str]) -> Iterator[tuple[str, list[str], int]]:
+    readers = {
+        delimiter: csv.reader(_decodable(lines), delimiter=delimiter) for delimiter in ",;\t"
+    }
+    while readers:
+        for delimiter, reader in list(readers.items()):
+            if (cells := next(reader, None)) is None:
+                del readers[delimiter]
+                continue
+            if cells and delimiter in cells[0] and not any(cells[1:]):  # wrapped in one cell
+                cells = cells[0].split(delimiter)
+            yield delimiter, [c.strip().strip('"\ufeff').strip() for c in cells], reader.line_num
+
+
+def _raw_names(cells: list[str], table: Table) -> list[str]:
+    declared = {column.lower(): column for column in table.kinds}
+    counts = Counter(cell.lower() for cell in cells)
+    if repeated := [column for lower, column in declared.items() if counts[lower] > 1]:
+        raise CsvError(
+            f"{table.file}: more than one column is named {', '.join(repeated)}. "
+            "Keep the right one, and rename or delete the other."
+        )
+    names = []
+    taken = {"rowid"}  # DuckDB's own, which gives input_problems its row numbers
+    for cell in cells[: max(position for position, cell in enumerate(cells) if cell) + 1]:
+        name = declared.get(cell.lower(), cell)
+        while name and name.lower() in taken:
+            name += "_"
+        taken.add(name.lower())
+        names.append(name)
+    return names
+
+
+def _why_no_header(lines: list[str], table: Table) -> str:
+    if not lines:
+        return ": the file is empty. Download or export it again."
+    if lines[0].startswith("version https://git-lfs"):
+        return ": this is a Git LFS pointer, not the data. Run `git lfs pull`, or download it."
+
+    rows = [{cell.lower() for cell in cells} for _, cells, _ in _rows_as_headers(lines)]
+    for other in declared_tables():
+        if other.kinds.keys() - table.kinds.keys() and any(other.kinds.keys() <= r for r in rows):
+            return f": it has the columns of {other.file}. Were the two files swapped?"
+    best = max(rows, key=lambda row: sum(column.lower() in row for column in table.kinds))
+    missing = [column for column in table.kinds if column.lower() not in best]
+    if len(missing) < len(table.kinds):
+        spare = best - {column.lower() for column in table.kinds}
+        guesses = "".join(
+            f' Is "{guess}" meant for {column}?'
+            for column in missing
+            for guess in get_close_matches(column.lower(), spare, 1, 0.75)
+        )
+        advice = guesses or " Add it, or restore the file."
+        return f": the header lacks the column {', '.join(missing)}.{advice}"
+    for number, line in enumerate(lines, start=1):
+        if NOT_UTF8.search(line):
+            return _not_utf8(number)
+    return (
+        f": no header in the first {MAX_HEAD_CHARACTERS:,} characters. It must name "
+        f"{', '.join(table.kinds)}, separated by commas, semicolons or tabs."
+    )
+
+
+def _not_utf8(line_number: int) -> str:
+    return f", line {line_number}: the text is not UTF-8. {SAVE_AS_UTF8}."

@@ -1,0 +1,53 @@
+"""Proves that a table holds all of a file, without trusting the reader that loaded it.
+
+DuckDB can drop rows and fields with no error. So Python counts the file's delimiters and line
+ends, and each must be accounted for: between two fields, between two rows, or inside a value.
+"""
+
+from collections import Counter
+from pathlib import Path
+
+from olist_pipeline.database import Connection
+from olist_pipeline.reading.header import Header
+
+
+def holds_whole_file(
+    connection: Connection, relation: str, rows: int, path: Path, header: Header
+) -> bool:
+    marks = header.delimiter + "\r\n\0"  # A NUL is never accounted for.
+    surplus = _count_in_file(path, marks)
+    surplus.subtract(mark for line in header.lines for mark in line if mark in marks)
+    surplus[header.delimiter] -= rows * (header.width - 1)
+    for mark in header.lines[-1].removeprefix(header.lines[-1].rstrip("\r\n")):
+        surplus[mark] -= rows - 1
+    return rows > 0 and all(
+        count == 0 or (mark != "\0" and count == _count_in_values(connection, relation, mark))
+        for mark, count in surplus.items()
+    )
+
+
+def _count_in_file(path: Path, marks: str) -> Counter[str]:
+    """The line ends after the last row are left out, since there may be any number."""
+    all_else = bytes(byte for byte in range(256) if chr(byte) not in marks)
+    counts: Counter[str] = Counter()
+    tail = b""
+    with path.open("rb") as file:
+        while chunk := file.read(8 * 2**20):
+            kept = chunk.translate(None, all_else)
+            counts.update({mark: kept.count(ord(mark)) for mark in marks if ord(mark) in kept})
+            tail = (tail + chunk[-4096:])[-4096:]
+    counts.subtract(tail[len(tail.rstrip(b"\r\n")) :].decode())
+    return counts
+
+
+def _count_in_values(connection: Connection, relation: str, mark: str) -> int:
+    value, text = "columns(*)", f"chr({ord(mark)})"
+    [by_column] = connection.execute(
+        f"""
+        select sum(
+            if(contains({value}, {text}), strlen({value}) - strlen(replace({value}, {text}, '')), 0)
+        )
+        from {relation}
+        """
+    ).fetchall()
+    return sum(count or 0 for count in by_column)

@@ -1,0 +1,122 @@
+"""Loads one CSV into one raw table, with every row or not at all."""
+
+import glob
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import duckdb
+
+from olist_pipeline.database import Connection, identifier, literal
+from olist_pipeline.declaration import Table
+from olist_pipeline.errors import CsvError
+from olist_pipeline.reading.header import Header, find_header
+from olist_pipeline.reading.locate import InputFile
+from olist_pipeline.reading.proof import holds_whole_file
+from olist_pipeline.reading.tidy import MAX_ROW_BYTES, write_tidy_copy
+from olist_pipeline.reading.unpack import unpack
+
+BUFFER_BYTES = 2 * MAX_ROW_BYTES
+_NOT_STRICT_CSV = (duckdb.InvalidInputException, duckdb.IOException, duckdb.NotImplementedException)
+
+
+class Size(NamedTuple):
+    rows: int
+    bytes: int  # of the CSV, unpacked
+
+
+def load_file(connection: Connection, file: InputFile, scratch_dir: Path) -> Size:
+    table, path = file.table, file.place.path
+    try:
+        before = path.stat()
+        path.open("rb").close()
+    except OSError as error:
+        raise CsvError(
+            f"{path.name}: the file cannot be opened ({error.strerror}). "
+            "If Excel or another program has it open, close it."
+        ) from error
+
+    unpacked, tidied = (scratch_dir / f"{table.name}.{step}.csv" for step in ("unpacked", "tidied"))
+    if file.is_packed:
+        unpack(file.place, unpacked)
+    csv_path = unpacked if file.is_packed else path
+    size = Size(_load_csv(connection, table, csv_path, tidied), csv_path.stat().st_size)
+    for copy in (unpacked, tidied):
+        copy.unlink(missing_ok=True)
+
+    after = path.stat()
+    if (after.st_size, after.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
+        raise CsvError(f"{path.name}: the file changed while it was read. Wait until it is saved.")
+    return size
+
+
+def _load_csv(connection: Connection, table: Table, path: Path, tidied: Path) -> int:
+    """DuckDB's reading stands if it is proved whole. Otherwise Python's reader decides."""
+    header, relation = find_header(path, table), identifier("raw", table.name)
+    is_whole = False
+    with suppress(*_NOT_STRICT_CSV):
+        # Only the parallel reader, even on one thread, notices a quote that stays open.
+        options = f"skip = {len(header.lines)}, parallel = true"
+        rows = _create_table(connection, table, path, header, options, _is_plain_row(header))
+        is_whole = holds_whole_file(connection, relation, rows, path, header)
+    if not is_whole:
+        rows = write_tidy_copy(path, table.file, header, tidied)
+        if rows != (loaded := _create_table(connection, table, tidied, header, "parallel = false")):
+            raise CsvError(f"{table.file}: DuckDB read {loaded:,} of its {rows:,} rows.")
+
+    for position, name in enumerate(header.names):
+        if not name:
+            connection.execute(f'alter table {relation} drop column " {position}"')
+    return rows
+
+
+def _is_plain_row(header: Header) -> str:
+    """SQL that passes the rows that need no second look. Any other is missed by the proof."""
+    telling = [f"field{position}" for position in header.telling]
+    is_not_blank = (  # The first test is the quick one.
+        f"case when {telling[0]} between '!' and '~' then true "
+        f"else regexp_matches(concat({', '.join(telling)}), '[!-~]') end"
+    )
+    spare = [f"field{position} is null" for position in range(len(header.names), header.width)]
+    return " and ".join([is_not_blank, *spare])
+
+
+def _create_table(
+    connection: Connection,
+    table: Table,
+    path: Path,
+    header: Header,
+    options: str,
+    where: str = "true",
+) -> int:
+    # Unnamed fields are loaded too: the proof looks into them, and DuckDB fails badly on bytes
+    # that are not UTF-8 if a field to their left is skipped.
+    columns = ", ".join(
+        f"{identifier(name or f' {position}')} varchar using compression {_codec(table, name)}"
+        for position, name in enumerate(header.names)
+    )
+    fields = [f"field{position}" for position in range(header.width)]
+    relation = identifier("raw", table.name)
+    [(rows,)] = connection.execute(
+        f"""
+        create or replace table {relation} ({columns});
+        comment on table {relation} is {literal(f"{table.file}, as written.")};
+        insert into {relation}
+        select {", ".join(fields[: len(header.names)])}
+        from read_csv(
+            {literal(glob.escape(path.as_posix()))},
+            columns = {dict.fromkeys(fields, "varchar")}, header = false, {options},
+            delim = {literal(header.delimiter)}, quote = '"', escape = '"',
+            auto_detect = false, strict_mode = true, hive_partitioning = false,
+            max_line_size = {MAX_ROW_BYTES}, buffer_size = {BUFFER_BYTES}
+        )
+        where {where}
+        """
+    ).fetchall()
+    return int(rows)
+
+
+def _codec(table: Table, column: str) -> str:
+    """Naming the codec spares DuckDB a trial of each. A dictionary pays only if values repeat."""
+    seldom_repeats = table.kinds.get(column) in ("id", "timestamp", "coordinate", "comment")
+    return "zstd" if seldom_repeats else "dict_fsst"

@@ -1,0 +1,113 @@
+"""A second look, by Python's reader, at a CSV that DuckDB refused or did not provably read whole.
+
+DuckDB stops at the first fault, and counts records where an editor counts lines. This pass names
+every fault by its line. If the only oddities are harmless, such as blank rows or mixed line ends,
+it leaves a tidy copy for DuckDB to load.
+"""
+
+import csv
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+
+from olist_pipeline.errors import CsvError, rows
+from olist_pipeline.reading.header import NOT_UTF8, SAVE_AS_UTF8, Header, open_csv
+
+MAX_ROW_BYTES = 2_000_000
+_QUOTE_IT = "quote any value that holds the delimiter, such as 58,90"
+
+
+class _Faults:
+    """Counts each kind of fault, and keeps its first few lines."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.examples: dict[str, str] = defaultdict(str)
+
+    def add(self, problem: str, line_number: int, text: str) -> None:
+        self.counts[problem] += 1
+        if self.counts[problem] <= 3:
+            shown = NOT_UTF8.sub("?", text[:200].rstrip("\r\n"))
+            self.examples[problem] += f"\n    line {line_number}: {shown!r}"
+
+    def describe(self, file_name: str) -> str:
+        return "\n".join(
+            f"{file_name}, {rows(count)}: {problem}.{self.examples[problem]}"
+            for problem, count in self.counts.items()
+        )
+
+
+def write_tidy_copy(path: Path, file_name: str, header: Header, copy: Path) -> int:
+    """Write the rows below the header to `copy` and count them, or raise their faults."""
+    faults, count, named = _Faults(), 0, len(header.names)
+    with open_csv(path) as source, copy.open("w", encoding="utf-8", newline="") as target:
+        writer = csv.writer(target, delimiter=header.delimiter, quoting=csv.QUOTE_ALL)
+        for line_number, lines, cells in _read_rows(source, header, faults):
+            if len(cells) == header.width and not (
+                cells[named:] and "".join(cells[named:]).strip()
+            ):
+                if any(cells[position].strip() for position in header.telling):
+                    writer.writerow(cells)
+                    count += 1
+            elif "".join(cells).strip():
+                faults.add(_why_misshapen(cells, lines, header), line_number, lines[0])
+    if faults.counts:
+        raise CsvError(faults.describe(file_name))
+    return count
+
+
+def _why_misshapen(cells: list[str], lines: list[str], header: Header) -> str:
+    if len(cells) < len(header.names):
+        column = header.names[len(cells)] or f"number {len(cells) + 1}"
+        cut = "" if lines[-1].endswith(("\r", "\n")) else "; the file may be cut short"
+        return f"the row stops before the column {column}{cut}"
+    if "".join(cells[len(header.names) :]).strip():
+        return f"more fields than the header names; {_QUOTE_IT}, or give the column a name"
+    if len(cells) > header.width:
+        return f"more fields than the file's other rows; {_QUOTE_IT}"
+    return "fewer fields than the file's other rows"
+
+
+def _read_rows(
+    source: TextIO, header: Header, faults: _Faults
+) -> Iterator[tuple[int, list[str], list[str]]]:
+    """Yield each row's first line number, its lines and its cells, in bounded memory."""
+    row_lines: list[str] = []
+    first_number, row_bytes, is_at_end = 0, 0, False
+
+    def lines() -> Iterator[str]:
+        nonlocal first_number, row_bytes, is_at_end
+        numbered = enumerate(iter(partial(source.readline, MAX_ROW_BYTES + 1), ""), start=1)
+        for number, line in islice(numbered, len(header.lines), None):
+            if not row_lines:
+                first_number, row_bytes = number, 0
+            row_lines.append(line)
+            row_bytes += len(line.encode(errors="replace"))
+            if row_bytes > MAX_ROW_BYTES:
+                raise csv.Error
+            if (not line.isascii() or "\0" in line) and NOT_UTF8.search(line):
+                faults.add(f"the text is not UTF-8. {SAVE_AS_UTF8}", number, line)
+                line = NOT_UTF8.sub("?", line)
+            yield line
+        is_at_end = True
+
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
+    try:
+        for cells in csv.reader(lines(), delimiter=header.delimiter, strict=True):
+            yield first_number, row_lines, cells
+            row_lines.clear()
+    except csv.Error:
+        if row_bytes > MAX_ROW_BYTES:
+            problem = f"a row is longer than {MAX_ROW_BYTES:,} bytes, or a quote stays open"
+        elif '\\"' in row_lines[-1]:
+            problem = 'a quote is escaped as \\", where CSV doubles it; export it again with ""'
+        elif not is_at_end:
+            problem = "a quote stays open or has text after it"
+        elif row_lines[-1].endswith(("\r", "\n")):
+            problem = "a quote stays open"
+        else:
+            problem = "a quote stays open; the file may be cut short"
+        faults.add(problem, first_number, row_lines[0])

@@ -1,0 +1,15 @@
+-- The rules are in macros/problems/date_rules.sql, which input_problems shares.
+
+with last_load as (
+    select max(loaded_at_utc) as loaded_at_utc, from {{ source('olist_load', 'loaded_files') }}
+)
+
+{% for table_name, fact in [('orders', ref('fct_orders')), ('order_items', ref('fct_order_items'))] %}
+    {{ 'union all' if not loop.first }}
+    select
+        fact.order_id,
+        coalesce({{ date_rules(table_name).values() | join(', ') }}) as problem,
+    from {{ fact }} as fact
+    cross join last_load
+    where problem is not null
+{% endfor %}
