@@ -12,3 +12,6 @@ olist_pipeline:
         autoinstall_known_extensions: false
         storage_compatibility_version: v1.4.0
         preserve_insertion_order: false
+      settings:
+        # Trying these on every column of the marts would take a fifth of a build.
+        disabled_compression_methods: dict_fsst,zstd,fsst,alp,alprd,rle,roaring

@@ -21,7 +21,7 @@ def refresh(options: Namespace, draft: Draft) -> None:
     files = find_files(options.data)
     console.print_sources(files, options.accept)
 
-    with draft.opened():
+    with draft.opened(will_rebuild=True):
         project = DbtProject(draft, options.verbose)
         counts, notes = load_into(
             draft, files, project, options.date_order, options.accept, meanwhile=project.parse

@@ -6,6 +6,7 @@ exposures:
     owner:
       name: Project maintainers
     depends_on:
+      - ref('agg_seller_sales')
       - ref('dim_customers')
       - ref('dim_dates')
       - ref('dim_products')

@@ -12,11 +12,13 @@
     {% set tables = declared_tables() %}
     {% set order_dates, item_dates = date_rules('orders'), date_rules('order_items') %}
 
-    with orders as not materialized
-    {{ readable_rows(tables.orders, ['order_id', 'order_status'] + order_dates | list) }},
+    with orders as not materialized (
+        {{ readable_rows(tables.orders, ['order_id', 'order_status'] + order_dates | list) }}
+    ),
 
-    items as not materialized
-    {{ readable_rows(tables.order_items, ['order_id', 'order_item_id'] + item_dates | list) }},
+    items as not materialized (
+        {{ readable_rows(tables.order_items, ['order_id', 'order_item_id'] + item_dates | list) }}
+    ),
 
     delivered_orders as (
         select *, from orders
@@ -35,7 +37,7 @@
 
     {% for table in tables.values() %}
         union all
-        {{ error_cells(table, but=table.columns) }}
+        {{ error_cells(table) }}
 
         {% if table.key %}
             union all

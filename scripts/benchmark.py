@@ -99,8 +99,15 @@ def time_other_commands(ours: Path, data: Path, count: int) -> None:
     report("first refresh, no target/", first_runs)
 
     save_as_brazilian_excel(data, ours / "excel")
+    shutil.make_archive(str(ours / "download"), "zip", data)
+    cut = shutil.copytree(data, ours / "cut", copy_function=shutil.copyfile)
+    payments = cut / csv_tables()["order_payments"]
+    lines = payments.read_bytes().splitlines(keepends=True)
+    payments.write_bytes(b"".join(lines[: len(lines) // 2]))
     commands = {
-        "refresh, sample": ([*REFRESH, "--data", "data/sample"], 0),
+        "refresh, sample": ([*REFRESH, "--data", "data/sample", "--database", "sample.duckdb"], 0),
+        "refresh, zip": ([*REFRESH, "--data", "download.zip"], 0),
+        "refresh, refused for a cut file": ([*REFRESH, "--data", "cut"], 1),
         "refresh, Excel-saved copy": ([*REFRESH, "--data", "excel"], 0),
         "python ingest.py": ([sys.executable, "ingest.py"], 0),
         "dbt build": (["dbt", "build"], 0),

@@ -3,7 +3,7 @@
 -- that even a small sample has them.
 
 -- Column names are unique across this script, so they are not qualified.
--- sqlfluff:exclude_rules:AL05,RF02,RF04,ST06,ST07
+-- sqlfluff:exclude_rules:AL05,AM04,RF02,RF04,ST06,ST07
 
 create macro draw(n, label) as
 hash(hash(n) // 2 + hash(label || getvariable('seed')) // 2) % 1000000007 / 1000000007;

@@ -1,4 +1,5 @@
-# Runs the README's two commands, as written there, on each system.
+# Runs the README's two commands, as written there, on each system. On Windows the tests include a
+# refresh under a real DuckDB reader: test_a_reader_does_not_block_and_keeps_its_whole_old_view.
 name: README commands
 
 on: [push, pull_request]
@@ -15,21 +16,27 @@ jobs:
         python: ["3.10", "3.14"]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0  # One test refreshes a warehouse that an earlier release wrote.
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
-      - name: Refresh the sample (PowerShell)
+      - name: Refresh the sample (PowerShell 5.1)
         if: runner.os == 'Windows'
         shell: powershell
-        run: python -m venv .venv; .venv\Scripts\python -m pip install -q -r requirements.txt; .venv\Scripts\python refresh.py --data data/sample
-      - name: Test (PowerShell)
+        run: |
+          python -m venv .venv; if ($?) { .venv\Scripts\python -m pip install -q --only-binary :all: -r requirements.txt; if ($?) { .venv\Scripts\python refresh.py --data data/sample } }
+      - name: Test (PowerShell 5.1)
         if: runner.os == 'Windows'
         shell: powershell
-        run: python -m venv .venv; .venv\Scripts\python -m pip install -q -r tests/requirements.txt; .venv\Scripts\python -m pytest
+        run: |
+          python -m venv .venv; if ($?) { .venv\Scripts\python -m pip install -q --only-binary :all: -r tests/requirements.txt; if ($?) { .venv\Scripts\python -m pytest } }
       - name: Refresh the sample
         if: runner.os != 'Windows'
-        run: python3 -m venv .venv && .venv/bin/python -m pip install -q -r requirements.txt && .venv/bin/python refresh.py --data data/sample
+        run: |
+          python3 -m venv .venv && .venv/bin/python -m pip install -q --only-binary :all: -r requirements.txt && .venv/bin/python refresh.py --data data/sample
       - name: Test
         if: runner.os != 'Windows'
-        run: python3 -m venv .venv && .venv/bin/python -m pip install -q -r tests/requirements.txt && .venv/bin/python -m pytest
+        run: |
+          python3 -m venv .venv && .venv/bin/python -m pip install -q --only-binary :all: -r tests/requirements.txt && .venv/bin/python -m pytest

@@ -1,8 +1,6 @@
-{#- A raw table's error cells, in all columns but those named, whether declared or not. -#}
+{#- The error cells of a raw table's undeclared columns. bad_values() has those of the others. -#}
 
-{% macro error_cells(table, but) %}
-    {#- _none is there because columns() fails when it matches nothing. #}
-    {% set others = 'columns(* exclude (_row_number, _row_key))' %}
+{% macro error_cells(table) %}
     select
         {{ literal(table.file) }} as file_name,
         _name as column_name,
@@ -11,15 +9,8 @@
         _value as value,
         {{ error_cell_problem() }} as problem
     from (
-        select _row_number, _row_key, {{ others }}
-        from (
-            select
-                rowid + 1 as _row_number,
-                {{ row_key(table) }} as _row_key,
-                null::varchar as _none,
-                *{% for name in but %}{{ ' exclude (' if loop.first }}{{ identifier(name) }}{{ ')' if loop.last else ', ' }}{% endfor %}
-            from {{ table.relation }}
-        )
-    ) unpivot (_value for _name in ({{ others }}))
+        select rowid + 1 as _row_number, {{ row_key(table) }} as _row_key, {{ other_columns(table.columns) }}
+        from {{ table.relation }}
+    ) unpivot (_value for _name in (columns(* exclude (_row_number, _row_key))))
     where {{ is_error_cell('_value') }}
 {% endmacro %}

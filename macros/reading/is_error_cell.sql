@@ -5,7 +5,7 @@
 
 {% macro is_error_cell(column) -%}
     {%- set pad = '[' ~ padding() ~ ']*' -%}
-    (case when contains({{ column }}, '#') or contains({{ column }}, ':') then regexp_full_match(
+    regexp_full_match(
         {{ column }}, '{{ pad }}(#[\pL/0_]+{{ pad }}[!?]|###+|(?i:erro?){{ pad }}:\d{3}){{ pad }}'
-    ) else false end)
+    )
 {%- endmacro %}

@@ -22,7 +22,7 @@
         end
     {%- endset -%}
     case
-        when {{ column }} glob '20[0-9][0-9]-[0-9][0-9]-[0-9][0-9] [0-9][0-9]:[0-9][0-9]:[0-9][0-9]'
+        when {{ column }} like '20__-__-__ __:__:__'
             then try_cast({{ column }} as timestamp)
         when contains(upper({{ column }}), 'M')
             then try_strptime({{ iso_text }}, ['%Y-%m-%d %I:%M:%S%p', '%Y-%m-%d %I:%M%p'])

@@ -1,5 +1,6 @@
 """The next warehouse: a private copy of the live one, which is published whole or not at all."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,6 +12,7 @@ from olist_pipeline.database import Connection, attach_draft, connect, identifie
 from olist_pipeline.errors import PipelineError, is_interruption
 from olist_pipeline.publishing.live_file import LiveFile
 from olist_pipeline.publishing.scratch import scratch_dir_for
+from olist_pipeline.publishing.seal import RECORDS, is_all_ours, new_seal
 
 Relation = tuple[str, str]  # schema and name
 
@@ -21,6 +23,7 @@ class Draft:
     connection: Connection
     live: LiveFile
     path: Path
+    is_copy: bool
 
     def __init__(self, database: Path, memory_limit: str | None = None) -> None:
         self.live_path = database
@@ -28,8 +31,9 @@ class Draft:
         self._memory_limit = memory_limit
 
     @contextmanager
-    def opened(self) -> Iterator[None]:
+    def opened(self, will_rebuild: bool = False) -> Iterator[None]:
         """Keep writers and other runs away from the warehouse until the block ends."""
+        self._will_rebuild = will_rebuild
         self.live_path = self.live_path.resolve()
         _check_name(self.live_path)
         try:
@@ -50,10 +54,16 @@ class Draft:
             raise
 
     def fill_from_live(self, without: Iterable[Relation]) -> None:
-        """Start from a copy of the live file, so that all that the user keeps there survives."""
+        """Start from a copy of the live file, unless it provably holds nothing of the user's."""
         self._detach()
-        self.live.copy_to(self.path)
         with self.live.blamed_for_damage():
+            self.is_copy = not (
+                self._will_rebuild and is_all_ours(self.live.connection, self.live_path)
+            )
+            if self.is_copy:
+                self.live.copy_to(self.path)
+            else:
+                self.live.copy_tables_to(self.path, "raw_meta", RECORDS)
             attach_draft(self.connection, self.path)
         self.connection.execute(f'use {identifier(self.path.stem)}; detach "(none)"')
         self.drop(without)
@@ -75,8 +85,11 @@ class Draft:
                 self.connection.execute(f"{drops} checkpoint")
 
     def publish(self) -> None:
+        seal = new_seal(self.connection) if self._will_rebuild else None
         self.connection.execute("checkpoint")  # unlike a close, this reports a full disk
         self._detach()
+        if seal:
+            os.utime(self.path, (seal, seal))
         try:
             self.live.replace_with(self.path)
         finally:  # Ctrl+C can come just after the rename.

@@ -11,12 +11,15 @@ def remove_leftovers(draft: Draft, in_project: list[Relation]) -> list[str]:
     if not draft.existing([_RECORD]):
         return []
     rows = draft.connection.execute(f"from {identifier(*_RECORD)}").fetchall()
-    current = draft.existing(in_project)
+    current = {(schema.lower(), name.lower()) for schema, name in in_project}
     recorded = {
-        (schema, name): mark for schema, name, mark in rows if (schema, name) not in current
+        (schema, name): mark
+        for schema, name, mark in rows
+        if (schema.lower(), name.lower()) not in current
     }
     notes = []
-    for relation, mark in _fingerprints(draft, list(recorded)).items():
+    marks = _fingerprints(draft, list(recorded)) if draft.is_copy else recorded
+    for relation, mark in marks.items():
         name = ".".join(relation)
         if mark == recorded.get(relation):
             draft.drop([relation])

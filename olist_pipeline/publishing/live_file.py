@@ -1,10 +1,11 @@
 """Guards the published warehouse while a draft is built, then swaps the draft in."""
 
 import os
+import re
 import shutil
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -18,6 +19,7 @@ from olist_pipeline.publishing.renames import is_read_only, patiently
 from olist_pipeline.windows import try_replace_under_readers
 
 _CLOSE_IT = "Close that program or its connection, then run again."
+_OURS_TO_WRITE = 0o600
 
 
 class LiveFile:
@@ -55,16 +57,30 @@ class LiveFile:
         """For a block that reads the warehouse or its copy: DuckDB finds most damage lazily."""
         try:
             yield
-        except (duckdb.OperationalError, duckdb.InternalError, duckdb.FatalException) as error:
-            if isinstance(error, duckdb.OutOfMemoryException) or "not write" in str(error):
-                raise
-            raise self._unreadable(error) from error
+        except duckdb.Error as error:
+            if re.search("Corrupt|Could not read|Serialization Error", str(error)):
+                raise self._unreadable(error) from error
+            raise
 
     def copy_to(self, target: Path) -> None:
         if self._file:
-            self._copy_access_to(target)
+            self._copy_access_to(target, _OURS_TO_WRITE)
             with target.open("wb") as copy:
                 shutil.copyfileobj(self._file, copy, 8 * 2**20)
+
+    def copy_tables_to(self, target: Path, schema: str, names: Iterable[str]) -> None:
+        self._copy_access_to(target, _OURS_TO_WRITE)
+        attach(self.connection, target, "draft", "recovery_mode 'no_wal_writes'")
+        try:
+            self.connection.execute(f"create schema draft.{schema}")
+            for name in names:
+                with suppress(duckdb.CatalogException):
+                    self.connection.execute(
+                        f"create table draft.{schema}.{name} as from live.{schema}.{name}"
+                    )
+            self.connection.execute("checkpoint draft")
+        finally:
+            self.connection.execute("detach draft")
 
     def replace_with(self, draft: Path) -> None:
         self._refuse_if_changed()
@@ -133,13 +149,13 @@ class LiveFile:
             "tables."
         )
 
-    def _copy_access_to(self, target: Path) -> None:
+    def _copy_access_to(self, target: Path, more_rights: int = 0) -> None:
         status = self.path.stat()
         if sys.platform != "win32":
             for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
                 with suppress(OSError):  # Only root may give a file away.
                     os.chown(target, owner, group)
-        target.chmod(stat.S_IMODE(status.st_mode))
+        target.chmod(stat.S_IMODE(status.st_mode) | more_rights)
 
     def _state(self) -> list[tuple[int, int, int] | None]:
         found = [path.stat() if path.exists() else None for path in (self.path, self._wal)]

@@ -7,12 +7,13 @@ ends, and each must be accounted for: between two fields, between two rows, or i
 from collections import Counter
 from pathlib import Path
 
-from olist_pipeline.database import Connection
+from olist_pipeline.database import Connection, identifier
+from olist_pipeline.declaration import Table
 from olist_pipeline.reading.header import Header
 
 
 def holds_whole_file(
-    connection: Connection, relation: str, rows: int, path: Path, header: Header
+    connection: Connection, table: Table, rows: int, path: Path, header: Header
 ) -> bool:
     marks = header.delimiter + "\r\n\0"  # A NUL is never accounted for.
     surplus = _count_in_file(path, marks)
@@ -21,7 +22,7 @@ def holds_whole_file(
     for mark in header.lines[-1].removeprefix(header.lines[-1].rstrip("\r\n")):
         surplus[mark] -= rows - 1
     return rows > 0 and all(
-        count == 0 or (mark != "\0" and count == _count_in_values(connection, relation, mark))
+        count == 0 or (mark != "\0" and _is_in_values(connection, table, mark, count))
         for mark, count in surplus.items()
     )
 
@@ -40,14 +41,17 @@ def _count_in_file(path: Path, marks: str) -> Counter[str]:
     return counts
 
 
-def _count_in_values(connection: Connection, relation: str, mark: str) -> int:
-    value, text = "columns(*)", f"chr({ord(mark)})"
-    [by_column] = connection.execute(
-        f"""
-        select sum(
-            if(contains({value}, {text}), strlen({value}) - strlen(replace({value}, {text}, '')), 0)
-        )
-        from {relation}
-        """
-    ).fetchall()
-    return sum(count or 0 for count in by_column)
+def _is_in_values(connection: Connection, table: Table, mark: str, count: int) -> bool:
+    """Whether the table's values hold the mark so many times. Likely columns are asked first."""
+    relation, text = identifier("raw", table.name), f"chr({ord(mark)})"
+    names = [name for name, *_ in connection.execute(f"describe {relation}").fetchall()]
+    names.sort(key=lambda name: table.kinds.get(name, "text") not in ("comment", "text"))
+    for value in map(identifier, names):
+        if count <= 0:
+            break
+        [(found,)] = connection.execute(
+            f"select sum(strlen({value}) - strlen(replace({value}, {text}, ''))) "
+            f"from {relation} where contains({value}, {text})"
+        ).fetchall()
+        count -= found or 0
+    return count == 0

@@ -17,6 +17,8 @@ from olist_pipeline.reading.tidy import MAX_ROW_BYTES, write_tidy_copy
 from olist_pipeline.reading.unpack import unpack
 
 BUFFER_BYTES = 2 * MAX_ROW_BYTES
+# By kind of column. A dictionary is slow where values seldom repeat, and dates are read most often.
+_CODECS = {"id": "zstd", "coordinate": "zstd", "comment": "zstd", "timestamp": "uncompressed"}
 _NOT_STRICT_CSV = (duckdb.InvalidInputException, duckdb.IOException, duckdb.NotImplementedException)
 
 
@@ -58,7 +60,7 @@ def _load_csv(connection: Connection, table: Table, path: Path, tidied: Path) ->
         # Only the parallel reader, even on one thread, notices a quote that stays open.
         options = f"skip = {len(header.lines)}, parallel = true"
         rows = _create_table(connection, table, path, header, options, _is_plain_row(header))
-        is_whole = holds_whole_file(connection, relation, rows, path, header)
+        is_whole = holds_whole_file(connection, table, rows, path, header)
     if not is_whole:
         rows = write_tidy_copy(path, table.file, header, tidied)
         if rows != (loaded := _create_table(connection, table, tidied, header, "parallel = false")):
@@ -92,7 +94,8 @@ def _create_table(
     # Unnamed fields are loaded too: the proof looks into them, and DuckDB fails badly on bytes
     # that are not UTF-8 if a field to their left is skipped.
     columns = ", ".join(
-        f"{identifier(name or f' {position}')} varchar using compression {_codec(table, name)}"
+        f"{identifier(name or f' {position}')} varchar "
+        f"using compression {_CODECS.get(table.kinds.get(name, ''), 'dict_fsst')}"
         for position, name in enumerate(header.names)
     )
     fields = [f"field{position}" for position in range(header.width)]
@@ -114,9 +117,3 @@ def _create_table(
         """
     ).fetchall()
     return int(rows)
-
-
-def _codec(table: Table, column: str) -> str:
-    """Naming the codec spares DuckDB a trial of each. A dictionary pays only if values repeat."""
-    seldom_repeats = table.kinds.get(column) in ("id", "timestamp", "coordinate", "comment")
-    return "zstd" if seldom_repeats else "dict_fsst"

@@ -4,7 +4,8 @@ with last_load as (
     select max(loaded_at_utc) as loaded_at_utc, from {{ source('olist_load', 'loaded_files') }}
 )
 
-{% for table_name, fact in [('orders', ref('fct_orders')), ('order_items', ref('fct_order_items'))] %}
+{% set facts = {'orders': ref('fct_orders'), 'order_items': ref('fct_order_items')} %}
+{% for table_name, fact in facts.items() %}
     {{ 'union all' if not loop.first }}
     select
         fact.order_id,

@@ -4,6 +4,12 @@
 -- depends_on: {{ ref('input_problems') }}
 
 {% for table in declared_tables().values() %}
+    {% set typed = table.columns.items() | rejectattr('1.kind', 'eq', 'text') | map('first') %}
     {{ 'union all' if not loop.first }}
-    {{ error_cells(table, but=table.columns.items() | rejectattr('1.kind', 'eq', 'text') | map('first')) }}
+    select {{ literal(table.file) }} as file_name,
+    from (
+        select bool_or({{ is_error_cell('columns(*)') }}),
+        from (select {{ other_columns(typed) }}, from {{ table.relation }})
+    )
+    where greatest(*columns(*))
 {% endfor %}

@@ -1,11 +1,13 @@
-from datetime import date
+import json
+import sys
+from datetime import date, timedelta
 from statistics import mean
 
 import pyarrow
 import pytest
 from expected import Expected, grouped
 from streamlit.testing.v1 import AppTest
-from support import ROOT, SAMPLE, assert_succeeded, edited, refresh
+from support import ROOT, SAMPLE, assert_succeeded, finish, refresh, start, wait_for_line
 
 
 @pytest.fixture
@@ -14,8 +16,8 @@ def page(monkeypatch, database):
     return AppTest.from_file(ROOT / "examples" / "dashboard.py", default_timeout=60)
 
 
-def net_orders(folder, since=date.min):
-    return [order for order in Expected(folder).fct_orders() if not order[4] and order[2] >= since]
+def net_orders(folder, first=date.min, last=date.max):
+    return [o for o in Expected(folder).fct_orders() if not o[4] and first <= o[2] <= last]
 
 
 def late_rate(orders):
@@ -33,30 +35,53 @@ def kpis(orders):
     ]
 
 
-def test_the_kpis_follow_the_date_filter_and_a_refresh(page, warehouse, data):
-    assert [metric.value for metric in page.run().metric] == kpis(net_orders(SAMPLE))
-
-    with edited(data, "order_items") as items:
-        items[0]["price"] = "50000"
-    assert_succeeded(refresh(data, warehouse))
-    assert [metric.value for metric in page.run().metric] == kpis(net_orders(data))
-
-    page.date_input[0].set_value((date(2018, 1, 1), page.date_input[0].value[1]))
-    assert [metric.value for metric in page.run().metric] == kpis(
-        net_orders(data, date(2018, 1, 1))
-    )
+def shown(page):
+    return [metric.value for metric in page.run().metric]
 
 
-def test_the_charts_hold_the_right_figures(page, warehouse):
-    daily, categories, payments, states, scores = (
+def test_the_page_follows_a_refresh_and_says_when_figures_are_invented(page, warehouse, other_data):
+    assert shown(page) == kpis(net_orders(SAMPLE))
+    assert "invented" in page.warning[0].value
+    assert_succeeded(refresh(other_data, warehouse))
+    assert shown(page) == kpis(net_orders(other_data))
+    assert not page.warning
+
+
+def test_one_day_no_sales_and_the_way_back(page, warehouse):
+    day = net_orders(SAMPLE)[0][2]
+    page.run().date_input[0].set_value((day,))
+    assert shown(page) == kpis(net_orders(SAMPLE, day, day))
+    assert page.header[0].value == f"{day:%d %b %Y}"
+
+    quiet = next(d for n in range(99) if not net_orders(SAMPLE, d := day - timedelta(n), d))
+    page.date_input[0].set_value((quiet, quiet))
+    assert shown(page)[:2] == ["R$ 0", "0"]
+    assert "no sales" in page.info[0].value
+    assert not page.get("vega_lite_chart")
+
+    page.button[0].click()
+    assert shown(page) == kpis(net_orders(SAMPLE))
+
+
+def test_the_charts_hold_the_right_figures_in_order(page, warehouse):
+    charts = [chart.proto for chart in page.run().get("vega_lite_chart")]
+    daily, categories, payments, states, scores = figures = [
         dict(row.values() for row in pyarrow.ipc.open_stream(data).read_all().to_pylist())
-        for data in (
-            chart.proto.datasets[0].data.data for chart in page.run().get("vega_lite_chart")
-        )
-    )
+        for data in (chart.datasets[0].data.data for chart in charts)
+    ]
+    for chart, bars in zip(charts[1:], figures[1:], strict=True):
+        order = json.loads(chart.spec)["layer"][0]["encoding"]["y"]["sort"]
+        assert [bars[name] for name in order] == sorted(bars.values(), reverse=True)
+
     expected, orders = Expected(SAMPLE), net_orders(SAMPLE)
     ids = {order[0] for order in orders}
-    assert sum(daily.values()) == pytest.approx(float(sum(o[11] or 0 for o in orders)))
+    assert {day: sales for day, sales in daily.items() if sales} == pytest.approx(
+        {
+            f"{row[0].day} {row[0]:%b %Y}": float(row[5])
+            for row in expected.agg_daily_sales()
+            if row[5]
+        }
+    )
 
     garden = {product[0] for product in expected.dim_products() if product[3] == "home_garden"}
     sold = sum(
@@ -68,12 +93,32 @@ def test_the_charts_hold_the_right_figures(page, warehouse):
     share = sum(p[4] for p in paid if p[2] == "boleto") / sum(p[4] for p in paid)
     assert payments["boleto"] == pytest.approx(float(share))
 
-    by_state = grouped(orders, lambda order: expected.customers[order[1]]["customer_state"])
-    assert states == pytest.approx({state: late_rate(by_state[state]) for state in states})
-    assert scores["late"] == pytest.approx(mean(o[15] for o in orders if o[14] == "late" and o[15]))
+    delivered = [order for order in orders if order[13] is not None]
+    by_state = grouped(delivered, lambda order: expected.customers[order[1]]["customer_state"])
+    assert states == pytest.approx(
+        {
+            f"{state} ({len(own)})": late_rate(own)
+            for state, own in by_state.items()
+            if len(own) >= 20
+        }
+    )
+    late = [order[15] for order in orders if order[14] == "late" and order[15]]
+    assert scores[f"late ({len(late)})"] == pytest.approx(mean(late))
+
+    best = max(expected.agg_seller_sales(), key=lambda seller: seller[3])
+    top = page.dataframe[0].value.iloc[0]
+    assert (top["Seller"], top["Late rate"]) == (best[0], pytest.approx(100 * best[6] / best[5]))
 
 
 def test_without_a_warehouse_it_says_what_to_run(page, database):
     assert "python refresh.py" in page.run().info[0].value
     assert not page.exception
     assert not database.exists()
+
+
+def test_under_a_writer_it_says_so(page, warehouse):
+    hold = "import duckdb, sys; c = duckdb.connect(sys.argv[1]); print('open', flush=True); sys.stdin.read()"
+    writer = start(sys.executable, "-c", hold, warehouse)
+    wait_for_line(writer, "open")
+    assert "another program is writing" in page.run().info[0].value
+    assert_succeeded(finish(writer))

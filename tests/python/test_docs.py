@@ -1,9 +1,13 @@
 """What the docs tell users to type works."""
 
 import re
+import shutil
+import sys
+from datetime import date
 
 import duckdb
-from support import ROOT, SAMPLE, assert_succeeded, query, refresh
+import yaml
+from support import ROOT, SAMPLE, assert_succeeded, dbt, query, refresh, replace_in, run, write
 
 
 def code_blocks(page, language):
@@ -11,25 +15,48 @@ def code_blocks(page, language):
     return re.findall(rf"^```(?:{language})\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
+def follow(project, block):
+    """Put a recipe's block where its first line says."""
+    title, code = block.split("\n", 1)
+    name, place, anchor = re.match(
+        r'(?:--|#) ([^,]+)(, at the end|, below "(.*)")?', title
+    ).groups()
+    text = (project / name).read_text(encoding="utf-8") if place else ""
+    # An entry of YAML goes on over the lines that are indented further.
+    end = re.search(rf"( *){anchor}\n(\1 .*\n)*", text).end() if anchor else len(text)
+    write(project / name, text[:end] + code + text[end:])
+
+
 def test_each_example_query_gives_rows(sample_warehouse):
     statements = duckdb.extract_statements(code_blocks("docs/data-model.md", "sql")[0])
-    assert len(statements) == 10
+    assert len(statements) == 12
     for statement in statements:
         assert query(sample_warehouse, statement.query), statement.query
 
 
-def test_the_example_model_builds(project, database):
-    marts = project / "models" / "marts"
-    (marts / "agg_state_sales.sql").write_text(code_blocks("docs/developing.md", "sql")[0])
-    with (marts / "_marts.yml").open("a") as file:
-        file.write(code_blocks("docs/developing.md", "yaml")[0])
-    assert_succeeded(refresh(SAMPLE, database, project=project))
+def test_the_recipes(project):
+    database, data = project / "olist.duckdb", shutil.copytree(SAMPLE, project / "data" / "raw")
+    draft, *recipes = code_blocks("docs/developing.md", "sql|yaml|text")
+    assert_succeeded(run(sys.executable, project / "ingest.py"))
+    follow(project, draft)
+    assert_succeeded(dbt(project, *code_blocks("docs/developing.md", "sh")[0].split()[1:]))
+
+    replace_in(project / "models/marts/agg_state_sales.sql", draft.splitlines()[1], "")
+    for block in recipes:
+        follow(project, block)
+    result = refresh(data, database, project=project)
+    assert_succeeded(result)
+    assert "raw.targets: 1 lignes\ndbt: 25 models built, 39 tests passed" in result.stdout
     total = "select sum(net_sales_value) from "
     assert query(database, total + "agg_state_sales") == query(database, total + "agg_daily_sales")
+    assert query(database, "from stg_targets") == [(date(2018, 1, 1), 1_000_000)]
+    assert query(database, "select sum(product_name_length) from stg_products") == query(
+        database, "select sum(product_name_lenght::int) from raw.products"
+    )
 
 
 def test_the_workflow_runs_the_readmes_commands():
-    workflow = (ROOT / ".github" / "workflows" / "readme.yml").read_text(encoding="utf-8")
-    assert sorted(re.findall("run: (.*\n)", workflow)) == sorted(
-        code_blocks("README.md", "powershell|sh")
-    )
+    workflow = yaml.safe_load((ROOT / ".github" / "workflows" / "readme.yml").read_bytes())
+    commands = [step["run"] for step in workflow["jobs"]["commands"]["steps"] if "run" in step]
+    set_ups = [block for block in code_blocks("README.md", "powershell|sh") if "-m venv" in block]
+    assert sorted(commands) == sorted(set_ups)

@@ -68,8 +68,11 @@ def test_no_change_of_folder_or_environment_outlives_dbt(tmp_path, monkeypatch):
     assert (os.getcwd(), dict(os.environ)) == before
 
 
-def test_the_summary_and_exports_follow_the_marts_to_another_schema(project, warehouse, other_data):
+def test_the_summary_and_exports_follow_the_marts_to_another_schema(
+    project, warehouse, sample_warehouse, other_data
+):
     replace_in(project / "dbt_project.yml", "    marts:\n", "    marts:\n      +schema: star\n")
+    shutil.copystat(sample_warehouse, warehouse)  # sealed, so the draft starts empty
     result = refresh(other_data, warehouse, "--parquet", project / "out", project=project)
     assert_succeeded(result)
     items = len(read_csv(other_data, "order_items"))
@@ -77,6 +80,7 @@ def test_the_summary_and_exports_follow_the_marts_to_another_schema(project, war
     assert len(duckdb.read_parquet(str(project / "out" / "fct_order_items.parquet"))) == items
     assert relations(warehouse, "analytics_star") == set(MARTS)
     assert not relations(warehouse) & set(MARTS)
+    assert "Removed analytics.fct_orders" in result.stdout
 
 
 def test_what_the_project_dropped_goes_and_what_is_the_users_stays(project, warehouse):

@@ -146,6 +146,8 @@ def test_a_write_between_two_attempts_is_not_lost(new_data, warehouse):
 
 def test_the_file_does_not_grow_from_one_refresh_to_the_next(tmp_path, database):
     generate(tmp_path / "data", scale=0.15, seed=2)
+    with duckdb.connect(database) as connection:  # With this in it, each draft is a copy.
+        connection.execute("create table mine as select 7")
     sizes = []
     for _ in range(3):
         assert_succeeded(refresh(tmp_path / "data", database))

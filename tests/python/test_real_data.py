@@ -93,26 +93,25 @@ def test_cut_files_are_all_named_in_one_run(tmp_path, database):
 
 
 MEASURES = {
-    "Gross sales": "select sum(gross_item_value) from fct_order_items",
-    "Net sales": "select sum(gross_item_value) from fct_order_items where is_canceled = 0",
-    "Average basket": "select avg(gross_order_value) from fct_orders where is_canceled = 0",
-    "People": "select count(distinct customer_unique_id) from fct_orders "
-    "join dim_customers using (customer_id)",
-    "Late rate": "select 100 * count_if(delivery_status = 'late') / count(delivery_days) "
-    "from fct_orders",
-    "Review score": "select avg(review_score) from fct_orders",
-    "Review score of items": "select avg(review_score) from fct_orders where order_id in (select "
-    "order_id from fct_order_items natural join dim_products where category_label = 'office_furniture')",
-    "Late rate of items": "select 100 * count_if(delivery_status = 'late') / count(delivery_days) "
-    "from fct_orders where order_id in (select order_id from fct_order_items "
-    "natural join dim_products where category_label = 'office_furniture')",
+    "Gross sales": "select sum(gross_item_value) from items",
+    "Net sales": "select sum(gross_item_value) from items where is_canceled = 0",
+    "Average basket": "select avg(gross_order_value) from orders where is_canceled = 0",
+    "People": "select count(distinct customer_unique_id) from orders natural join dim_customers",
+    "Late rate": "select 100 * count_if(delivery_status = 'late') / count(delivery_days) from orders",
+    "Review score": "select avg(review_score) from orders",
     "Paid": "select sum(payment_value) from fct_order_payments",
 }
+FILTERS = [
+    "with items as (from fct_order_items), orders as (from fct_orders)",
+    "with items as (from fct_order_items natural join dim_products where category_label = 'office_furniture'), "
+    "orders as (from fct_orders semi join items using (order_id))",
+]
 
 
 @pytest.mark.parametrize("measure", MEASURES)
-def test_the_value_that_the_docs_give_for_a_dax_measure(real_warehouse, measure):
+def test_the_values_that_the_docs_give_for_a_dax_measure(real_warehouse, measure):
     page = (ROOT / "docs" / "bi-tools.md").read_text(encoding="utf-8")
-    documented = re.search(rf"^\| {measure} \| ([\d,.]+)", page, re.MULTILINE)[1]
-    [(value,)] = query(real_warehouse, MEASURES[measure])
-    assert f"{value:,.2f}".removesuffix(".00") == documented
+    documented = re.search(rf"^\| {measure} \| ([\d,.]+)%? \| ([\d,.]*)", page, re.MULTILINE)
+    for ctes, figure in zip(FILTERS, filter(None, documented.groups()), strict=False):
+        [(value,)] = query(real_warehouse, f"{ctes} {MEASURES[measure]}")
+        assert f"{value:,.2f}".removesuffix(".00") == figure
