@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import cache
 from statistics import mean, median
 
 from support import read_csv
@@ -87,7 +88,10 @@ class Expected:
     """Has one method per mart, which gives its rows with the columns in order."""
 
     def __init__(self, folder):
-        self.read = lambda table: read_csv(folder, table)
+        self.read = cache(lambda table: read_csv(folder, table))
+        # Other marts are worked out from these two, several times.
+        self.fct_order_items = cache(lambda: list(Expected.fct_order_items(self)))
+        self.fct_orders = cache(lambda: list(Expected.fct_orders(self)))
         self.orders = {row["order_id"]: row for row in self.read("orders")}
         self.customers = {row["customer_id"]: row for row in self.read("customers")}
         self.sellers = {row["seller_id"]: row for row in self.read("sellers")}

@@ -54,14 +54,19 @@ def run(*command, **options):
     return finish(start(*command, **options))
 
 
-def start_refresh(data, database, *arguments, project=ROOT, prelude=None, **options):
+def start_refresh(
+    data, database, *arguments, project=ROOT, script="refresh.py", prelude=None, **options
+):
     """`prelude` is Python that runs first in the same process, to inject an error or a pause."""
-    script = [project / "refresh.py"]
+    program = [project / script]
     if prelude:
-        path = f"import sys; sys.path.insert(0, {str(project)!r})"
-        script = ["-c", f"{path}\n{prelude}\nimport refresh; refresh.main()"]
+        path = f"import runpy, sys; sys.path.insert(0, {str(project)!r})"
+        program = [
+            "-c",
+            f"{path}\n{prelude}\nrunpy.run_path({str(project / script)!r}, None, '__main__')",
+        ]
     return start(
-        sys.executable, *script, "--data", data, "--database", database, *arguments, **options
+        sys.executable, *program, "--data", data, "--database", database, *arguments, **options
     )
 
 
@@ -69,13 +74,18 @@ def refresh(*arguments, **options):
     return finish(start_refresh(*arguments, **options))
 
 
-def paused_refresh(data, database, *arguments, prelude=""):
-    """A refresh that has built everything, and publishes when it is given to finish()."""
+def run_ingest(*arguments, **options):
+    """It publishes as a refresh does, in a tenth of the time."""
+    return refresh(*arguments, script="ingest.py", **options)
+
+
+def paused_refresh(data, database, *arguments, **options):
+    """A run that has done all its work, and publishes when it is given to finish()."""
     pause = (
-        "from olist_pipeline import console\n"
-        "console.print_build = lambda *_: (print('paused', flush=True), sys.stdin.read())"
+        "from olist_pipeline.publishing.draft import Draft; publish = Draft.publish\n"
+        "Draft.publish = lambda draft: (print('paused', flush=True), sys.stdin.read(), publish(draft))"
     )
-    process = start_refresh(data, database, *arguments, prelude=f"{pause}\n{prelude}")
+    process = start_refresh(data, database, *arguments, prelude=pause, **options)
     wait_for_line(process, "paused")
     return process
 

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from datetime import datetime, timedelta
 
 import duckdb
 import pytest
@@ -22,7 +21,6 @@ from support import (
 from ingest import CSV_TABLES, load_raw
 
 NOWHERE = "f" * 32
-NEXT_MONTH = f"{datetime.now() + timedelta(days=30):%Y-%m-%d %H:%M:%S}"
 BAD_VALUES = [
     ("order_items", "product_id", NOWHERE, "this product is not in the products file"),
     ("order_items", "seller_id", NOWHERE, "this seller is not in the sellers file"),
@@ -47,7 +45,7 @@ BAD_VALUES = [
     ("orders", "order_approved_at", "2016-01-01 00:00:00", "comes before the purchase"),
     ("orders", "order_delivered_customer_date", "1900-01-01 00:00:00", "comes before the purchase"),
     ("orders", "order_estimated_delivery_date", "2016-01-01 00:00:00", "comes before the purchase"),
-    ("orders", "order_purchase_timestamp", NEXT_MONTH, "lies in the future"),
+    ("orders", "order_purchase_timestamp", "2071-01-01 00:00:00", "lies in the future"),
     ("orders", "order_delivered_carrier_date", "1970-01-01 00:00:00", "over 730 days from"),
     ("orders", "order_delivered_customer_date", "2022-01-01 00:00:00", "over 730 days from"),
 ]

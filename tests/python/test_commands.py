@@ -65,21 +65,16 @@ def test_a_refresh_prints_the_folder_the_counts_one_dbt_line_and_the_summary(dat
     assert names_in(database.parent) == ["olist.duckdb"]
 
 
-def test_replacing_one_csv_changes_the_next_summary(data, warehouse):
+def test_a_changed_csv_changes_the_summary_and_verbose_fits_a_narrow_console(data, warehouse):
     with edited(data, "order_items") as items:
         items[0]["price"] = "100.01"
-    result = refresh(data, warehouse)
-    assert_succeeded(result)
-    assert result.stdout.splitlines()[-4:] == summary_of(data) != summary_of(SAMPLE)
-
-
-def test_verbose_shows_dbts_log_on_a_narrow_console(data, database):
     folder = data.rename(data.with_name("数据"))
-    result = refresh(folder, database, "--verbose", env={"PYTHONIOENCODING": "cp1252"})
+    result = refresh(folder, warehouse, "--verbose", env={"PYTHONIOENCODING": "cp1252"})
     assert_succeeded(result)
     assert "OK created sql table model analytics.fct_orders" in result.stdout
     assert "\x1b" not in result.stdout
     assert result.stdout.splitlines()[-4].startswith(r"R\xe9sum\xe9")
+    assert result.stdout.splitlines()[-3:] == summary_of(folder)[1:] != summary_of(SAMPLE)[1:]
 
 
 @posix_only

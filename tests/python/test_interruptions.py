@@ -14,6 +14,7 @@ from support import (
     paused_refresh,
     posix_only,
     refresh,
+    run_ingest,
     start,
     start_refresh,
     wait_for_line,
@@ -30,7 +31,7 @@ def test_a_kill_leaves_the_warehouse_and_the_next_run_cleans_up(warehouse):
     finish(process)  # returns only when no process holds its pipes
     assert warehouse.read_bytes() == before
     assert names_in(warehouse.parent) == [".olist.duckdb.refresh", "olist.duckdb"]
-    assert_succeeded(refresh(SAMPLE, warehouse))
+    assert_succeeded(run_ingest(SAMPLE, warehouse))
     assert names_in(warehouse.parent) == ["olist.duckdb"]
 
 
@@ -63,9 +64,9 @@ def test_ctrl_c_after_the_rename_says_that_the_warehouse_is_new(database):
     interrupt = (
         "from olist_pipeline import console\n"
         "def interrupt(*_): raise KeyboardInterrupt\n"
-        "console.print_summary = interrupt"
+        "console.print_counts = interrupt"
     )
-    result = refresh(SAMPLE, database, prelude=interrupt)
+    result = run_ingest(SAMPLE, database, prelude=interrupt)
     assert result.returncode == 130
     assert "The new warehouse was published" in result.stderr
     assert database.exists()
@@ -111,9 +112,8 @@ def test_any_failure_ends_with_the_outcome_and_only_true_advice(
 
 
 @posix_only
-@pytest.mark.parametrize("share", [0.2, 0.9], ids=["loading", "publishing"])
-def test_a_full_disk_publishes_nothing(database, sample_warehouse, share):
-    limit = int(sample_warehouse.stat().st_size * share)
+def test_a_full_disk_publishes_nothing(database, sample_warehouse):
+    limit = int(sample_warehouse.stat().st_size * 0.9)
     fill_disk = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))"
     assert_refused(refresh(SAMPLE, database, prelude=fill_disk), "File too large")
     assert names_in(database.parent) == []

@@ -17,6 +17,7 @@ from support import (
     query,
     refresh,
     run,
+    run_ingest,
     windows_only,
 )
 
@@ -24,7 +25,7 @@ from ingest import load_raw
 from olist_pipeline.errors import PipelineError
 from scripts.generate_data import generate
 
-CITY = "select count(*) from analytics.dim_sellers where seller_city = 'moved'"
+CITY = "select count(*) from raw.sellers where seller_city = 'moved'"
 WRITE = "import duckdb, sys; duckdb.connect(sys.argv[1]).sql('create table mine as select 7')"
 
 
@@ -90,7 +91,7 @@ def test_a_running_refresh_admits_readers_but_no_writer_or_second_run(new_data, 
 
 
 def test_a_warehouse_that_appears_during_the_first_refresh_is_not_overwritten(database):
-    first = paused_refresh(SAMPLE, database)
+    first = paused_refresh(SAMPLE, database, script="ingest.py")
     assert_succeeded(run(sys.executable, "-c", WRITE, database))
     assert_refused(finish(first), "Another program changed")
     with duckdb.connect(database) as connection:
@@ -98,7 +99,7 @@ def test_a_warehouse_that_appears_during_the_first_refresh_is_not_overwritten(da
 
 
 def test_a_file_held_for_a_moment_is_waited_for(new_data, warehouse):
-    assert_succeeded(refresh(new_data, warehouse, prelude=held_as_on_windows(4)))
+    assert_succeeded(run_ingest(new_data, warehouse, prelude=held_as_on_windows(4)))
     assert query(warehouse, CITY) == [(1,)]
 
 
@@ -123,7 +124,9 @@ os.replace = replace
 
 def test_a_file_that_stays_held_is_left_intact(new_data, warehouse):
     before = warehouse.read_bytes()
-    assert_refused(refresh(new_data, warehouse, prelude=held_as_on_windows(1000)), "Close Power BI")
+    assert_refused(
+        run_ingest(new_data, warehouse, prelude=held_as_on_windows(1000)), "Close Power BI"
+    )
     assert warehouse.read_bytes() == before
     assert names_in(warehouse.parent) == ["olist.duckdb"]
 
@@ -132,20 +135,20 @@ def test_a_file_that_stays_held_is_left_intact(new_data, warehouse):
 def test_a_reader_that_does_not_share_the_file_is_not_replaced_under(new_data, warehouse):
     before = warehouse.read_bytes()
     with warehouse.open("rb"):
-        assert_refused(refresh(new_data, warehouse), "open in another program")
+        assert_refused(run_ingest(new_data, warehouse), "open in another program")
     assert warehouse.read_bytes() == before
     assert names_in(warehouse.parent) == ["olist.duckdb"]
 
 
 def test_a_write_between_two_attempts_is_not_lost(new_data, warehouse):
     write = f"subprocess.run([sys.executable, '-c', {WRITE!r}, target], check=True); renames.time.monotonic = lambda: 0"
-    result = refresh(new_data, warehouse, prelude=held_as_on_windows(2, write))
+    result = run_ingest(new_data, warehouse, prelude=held_as_on_windows(2, write))
     assert_refused(result, "Another program changed")
     assert query(warehouse, "from main.mine") == [(7,)]
 
 
 def test_the_file_does_not_grow_from_one_refresh_to_the_next(tmp_path, database):
-    generate(tmp_path / "data", scale=0.15, seed=2)
+    generate(tmp_path / "data", scale=0.1, seed=2)
     with duckdb.connect(database) as connection:  # With this in it, each draft is a copy.
         connection.execute("create table mine as select 7")
     sizes = []

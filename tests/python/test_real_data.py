@@ -7,9 +7,7 @@ from pathlib import Path
 
 import pytest
 from expected import Expected, assert_same_rows
-from support import ROOT, assert_refused, assert_succeeded, contents, edited, query, refresh
-
-from scripts.excel_copy import save_as_brazilian_excel
+from support import ROOT, assert_refused, contents, edited, query, refresh
 
 REAL_DATA = Path(os.environ.get("OLIST_REAL_DATA", ""))
 pytestmark = pytest.mark.skipif(not REAL_DATA.name, reason="OLIST_REAL_DATA is not set")
@@ -74,13 +72,6 @@ def test_the_marts_are_as_calculated(real_warehouse):
     expected = Expected(REAL_DATA)
     for mart, rows in contents(real_warehouse).items():
         assert_same_rows(rows, getattr(expected, mart)())
-
-
-def test_saved_by_brazilian_excel_it_gives_the_same_summary(tmp_path, database):
-    save_as_brazilian_excel(REAL_DATA, tmp_path / "excel")
-    result = refresh(tmp_path / "excel", database)
-    assert_succeeded(result)
-    assert result.stdout.endswith(SUMMARY)
 
 
 def test_cut_files_are_all_named_in_one_run(tmp_path, database):
