@@ -24,7 +24,7 @@ class Table:
 def declared_tables() -> list[Table]:
     with read_yaml("models/sources.yml") as document:
         source = {source["name"]: source for source in document["sources"]}["olist_raw"]
-        return [_table(entry) for entry in source["tables"]]
+        return [_table(entry) for entry in source["tables"] if "file" in _meta(entry)]
 
 
 def csv_tables() -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 {% macro declared_tables() -%}
     {%- set tables = {} -%}
-    {%- for node in (graph.sources.values() if execute else []) if node.source_name == 'olist_raw' -%}
+    {%- for node in (graph.sources.values() if execute else []) if node.source_name == 'olist_raw' and node.meta.file -%}
         {%- set columns = {} -%}
         {%- for name, column in node.columns.items() -%}
             {%- do columns.update({name: dict({'kind': 'text'}, **dict(column.meta, **column.config.meta))}) -%}

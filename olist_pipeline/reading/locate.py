@@ -22,7 +22,14 @@ class Place:
 
     @property
     def name(self) -> str:
-        return PureWindowsPath(self.member.filename).name if self.member else self.path.name
+        """That of the unpacked file, in lower case."""
+        if self.member:
+            return PureWindowsPath(self.member.filename).name.lower()
+        return self.path.name.lower().removesuffix(".gz")
+
+    @property
+    def is_packed(self) -> bool:
+        return bool(self.member) or self.path.suffix.lower() == ".gz"
 
     def __str__(self) -> str:
         return f"{self.member.filename} in {self.path}" if self.member else str(self.path)
@@ -34,12 +41,8 @@ class InputFile:
     place: Place
 
     @property
-    def is_packed(self) -> bool:
-        return bool(self.place.member) or self.place.name.lower() != self.table.file.lower()
-
-    @property
     def origin(self) -> Path:
-        return self.place.path if self.is_packed else self.place.path.parent
+        return self.place.path if self.place.member else self.place.path.parent
 
     @property
     def size(self) -> int:
@@ -52,11 +55,10 @@ def find_files(data: Path) -> list[InputFile]:
     found: dict[str, InputFile] = {}
     seen: list[Place] = []
     faults: list[str] = []
-    for suffix_of_loose, places in _by_preference(data, faults):
+    for places in _by_preference(data, faults):
         seen += places
         for table in declared_tables():
-            names = [table.file.lower() + ("" if p.member else suffix_of_loose) for p in places]
-            matches = [p for p, name in zip(places, names, strict=True) if p.name.lower() == name]
+            matches = [place for place in places if place.name == table.file.lower()]
             if matches and table.name not in found:
                 found[table.name] = InputFile(table, _only_one(matches, table))
         if len(found) == len(declared_tables()):
@@ -65,15 +67,15 @@ def find_files(data: Path) -> list[InputFile]:
     raise MissingFilesError(_describe(missing, data, seen, faults))
 
 
-def _by_preference(data: Path, faults: list[str]) -> Iterator[tuple[str, list[Place]]]:
+def _by_preference(data: Path, faults: list[str]) -> Iterator[list[Place]]:
     """Loose files here, then those one folder down, then all that is packed in either."""
     here = [data] if data.is_file() else _files_in(data)
-    yield "", [Place(path) for path in here]
+    yield [Place(path) for path in here if not Place(path).is_packed]
     folders = sorted(filter(os.path.isdir, data.glob("[!.]*")))
     below = [path for folder in folders for path in _files_in(folder)]
-    yield "", [Place(path) for path in below]
+    yield [Place(path) for path in below if not Place(path).is_packed]
 
-    packed = [Place(path) for path in here + below if path.suffix.lower() == ".gz"]
+    packed = [Place(path) for path in here + below if Place(path).is_packed]
     for path in here + below:
         if path.suffix.lower() == ".zip" or path == data:
             try:
@@ -81,7 +83,7 @@ def _by_preference(data: Path, faults: list[str]) -> Iterator[tuple[str, list[Pl
                     packed += [Place(path, member) for member in archive.infolist()]
             except (zipfile.BadZipFile, OSError) as error:
                 faults.append(f"{path} cannot be read as a zip ({error}). It may be incomplete.")
-    yield ".gz", packed
+    yield packed
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -99,8 +101,8 @@ def _only_one(matches: list[Place], table: Table) -> Place:
 
 
 def _describe(missing: list[Table], data: Path, seen: list[Place], faults: list[str]) -> str:
-    taken = {table.file.lower() + suffix for table in declared_tables() for suffix in ("", ".gz")}
-    others = {_gist(place.name): place for place in seen if place.name.lower() not in taken}
+    taken = {table.file.lower() for table in declared_tables()}
+    others = {_gist(place.name): place for place in seen if place.name not in taken}
     for table in missing:
         for gist in get_close_matches(_gist(table.file), others, 1, 0.8):
             faults.append(f"Is {others[gist]} meant? It must be a CSV named {table.file}.")

@@ -39,9 +39,9 @@ def load_file(connection: Connection, file: InputFile, scratch_dir: Path) -> Siz
         ) from error
 
     unpacked, tidied = (scratch_dir / f"{table.name}.{step}.csv" for step in ("unpacked", "tidied"))
-    if file.is_packed:
+    if file.place.is_packed:
         unpack(file.place, unpacked)
-    csv_path = unpacked if file.is_packed else path
+    csv_path = unpacked if file.place.is_packed else path
     size = Size(_load_csv(connection, table, csv_path, tidied), csv_path.stat().st_size)
     for copy in (unpacked, tidied):
         copy.unlink(missing_ok=True)

@@ -52,10 +52,12 @@ def crash_after(database, sql):
     assert database.with_name("olist.duckdb.wal").stat().st_size
 
 
-def test_own_objects_survive_a_refresh_and_an_ingest(warehouse):
+def test_own_objects_survive_a_refresh_and_an_ingest(project, warehouse):
     with duckdb.connect(warehouse) as connection:
         connection.execute(OWN_OBJECTS)
-    assert_succeeded(refresh(SAMPLE, warehouse))
+    with (project / "models" / "sources.yml").open("a") as sources:
+        sources.write("      - name: budget\n")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     load_raw(SAMPLE, warehouse)
 
     with duckdb.connect(warehouse) as connection:
