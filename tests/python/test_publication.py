@@ -14,6 +14,7 @@ from support import (
     holder,
     names_in,
     paused_refresh,
+    posix_only,
     query,
     refresh,
     run,
@@ -22,6 +23,7 @@ from support import (
 )
 
 from ingest import load_raw
+from olist_pipeline import windows
 from olist_pipeline.errors import PipelineError
 from scripts.generate_data import generate
 
@@ -56,6 +58,7 @@ os.replace = replace
 """
 
 
+@pytest.mark.skipif(IS_WINE, reason="Wine 10 has no rename with POSIX semantics")
 def test_a_reader_does_not_block_and_keeps_its_whole_old_view(new_data, warehouse):
     with duckdb.connect(warehouse, read_only=True) as reader:
         assert_succeeded(refresh(new_data, warehouse))
@@ -138,6 +141,28 @@ def test_a_reader_that_does_not_share_the_file_is_not_replaced_under(new_data, w
         assert_refused(run_ingest(new_data, warehouse), "open in another program")
     assert warehouse.read_bytes() == before
     assert names_in(warehouse.parent) == ["olist.duckdb"]
+
+
+@posix_only
+@pytest.mark.parametrize("read_only", [True, False], ids=["reader", "writer"])
+def test_the_second_kind_of_rename_is_never_made_under_a_writer(new_data, warehouse, read_only):
+    hold = f"import duckdb, sys; c = duckdb.connect(sys.argv[1], {read_only}); print(flush=True); sys.stdin.read()"
+    connect = f"global tool; tool = subprocess.Popen([sys.executable, '-c', {hold!r}, target], stdin=-1, stdout=-1); tool.stdout.readline()"
+    as_on_ntfs = "live_file.try_replace_under_readers = os.rename"
+    result = run_ingest(new_data, warehouse, prelude=held_as_on_windows(1000, connect) + as_on_ntfs)
+    assert result.returncode == (0 if read_only else 1), result.stderr
+    assert query(warehouse, CITY) == [(int(read_only),)]
+
+
+@windows_only
+def test_windows_understands_our_rename_request(tmp_path, monkeypatch):
+    if IS_WINE:  # It knows only the older request, FileRenameInfo, whose layout is the same.
+        monkeypatch.setattr(windows, "_FILE_RENAME_INFO_EX", 3)
+    source, target = tmp_path / "é new", tmp_path / "é old"
+    source.write_text("new")
+    target.write_text("old")
+    windows.try_replace_under_readers(source, target)
+    assert (names_in(tmp_path), target.read_text()) == ([target.name], "new")
 
 
 def test_a_write_between_two_attempts_is_not_lost(new_data, warehouse):

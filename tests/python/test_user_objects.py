@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -216,11 +217,10 @@ def test_a_users_foreign_key_in_the_way_is_named_and_not_blamed_on_the_disk(ware
 
 
 def test_a_warehouse_of_format_1_refreshes_whole(project, database, tmp_path, sample_warehouse):
-    release = subprocess.run(
-        ["git", "archive", "--format=zip", "7bc1405"], cwd=ROOT, capture_output=True
-    )
-    if release.returncode:
-        pytest.skip("needs the project's git history")
+    archive = ["git", "archive", "--format=zip", "7bc1405"]
+    release = shutil.which("git") and subprocess.run(archive, cwd=ROOT, capture_output=True)
+    if not release or release.returncode:
+        pytest.skip("needs git, and the project's history")
     old = tmp_path / "old"
     zipfile.ZipFile(io.BytesIO(release.stdout)).extractall(old)
     for folder in (old, project):
