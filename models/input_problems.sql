@@ -10,28 +10,21 @@
 
 {% if execute %}
     {% set tables = declared_tables() %}
+    {% set orders, items = tables.orders, tables.order_items %}
     {% set order_dates, item_dates = date_rules('orders'), date_rules('order_items') %}
 
-    with orders as not materialized (
-        {{ readable_rows(tables.orders, ['order_id', 'order_status'] + order_dates | list) }}
-    ),
-
-    items as not materialized (
-        {{ readable_rows(tables.order_items, ['order_id', 'order_item_id'] + item_dates | list) }}
-    ),
-
-    delivered_orders as (
-        select *, from orders
-        where order_status = 'delivered'
-    ),
-
-    dated_items as (
-        select
-            items.*,
-            orders.order_purchase_timestamp,
-        from items
-        inner join orders on items.order_id = orders.order_id
-    )
+    {#- Not CTEs: DuckDB would hold them in memory, even for a query about another file. #}
+    {% set delivered_orders %}
+        (from {{ readable_rows(orders, ['order_id', 'order_status']) }} where order_status = 'delivered')
+    {% endset %}
+    {% set dated_items %}
+        (
+            select items.*, orders.order_purchase_timestamp
+            from {{ readable_rows(items, ['order_id'] + item_dates | list) }} as items
+            inner join {{ readable_rows(orders, ['order_id', 'order_purchase_timestamp']) }} as orders
+                using (order_id)
+        )
+    {% endset %}
 
     {{ bad_values(tables) }}
 
@@ -55,15 +48,15 @@
 
     union all
     {{ broken_links(
-        'delivered_orders', 'order_id', tables.order_items,
+        delivered_orders, 'order_id', items,
         'delivered, but with no item in the items file, which may be cut short'
     ) }}
 
     union all
-    {{ impossible_dates('orders', order_dates) }}
+    {{ impossible_dates(readable_rows(orders, order_dates), order_dates) }}
 
     union all
-    {{ impossible_dates('dated_items', item_dates) }}
+    {{ impossible_dates(dated_items, item_dates) }}
 
     union all
     select
@@ -73,5 +66,5 @@
         row_key,
         order_item_id::varchar as value,
         'the item before this one is missing; an order numbers its items 1, 2, 3' as problem,
-    from ({{ items_after_a_gap('items') }})
+    from ({{ items_after_a_gap(readable_rows(items, ['order_id', 'order_item_id'])) }})
 {% endif %}

@@ -5,7 +5,7 @@ from typing import Any
 
 import duckdb
 
-from olist_pipeline.database import Connection, identifier
+from olist_pipeline.database import Connection, identifier, literal
 from olist_pipeline.declaration import csv_tables
 from olist_pipeline.errors import rows
 from olist_pipeline.publishing.draft import Relation
@@ -13,15 +13,16 @@ from olist_pipeline.publishing.draft import Relation
 
 def describe_failure(results: list[Any], connection: Connection, problems: Relation) -> str:
     """All that is wrong in the files, then all that dbt reported, which may have other causes."""
+    failed = [r for r in results if r.status in ("fail", "error", "partial success")]
     reported = [
         _describe_test(result, connection) if result.status == "fail" else result.message.strip()
-        for result in results
-        if result.status in ("fail", "error", "partial success")
+        for result in failed
     ]
+    in_files = ""
     try:
-        in_files = describe_problems(connection, problems)
+        if not all(_is_agreement(result.node) for result in failed):  # Those explain themselves.
+            in_files = describe_problems(connection, problems)
     except duckdb.Error as error:
-        in_files = ""
         reported.append(f"The files could not be searched for problems: {error}".splitlines()[0])
     if in_files:
         title = "Problems in the CSV files (row 1 is the first below the header):"
@@ -30,7 +31,7 @@ def describe_failure(results: list[Any], connection: Connection, problems: Relat
 
 
 def describe_warning(result: Any, connection: Connection) -> str:
-    if "limits" in result.node.config.meta:
+    if _is_agreement(result.node):
         return f"{result.node.name}, accepted: {_disagreement(result.node, connection)}"
     return f"{result.node.name}: {result.message}"
 
@@ -38,20 +39,22 @@ def describe_warning(result: Any, connection: Connection) -> str:
 def describe_problems(connection: Connection, problems: Relation) -> str:
     """For each file, column and problem: the number of rows, and the first three."""
     lines = []
-    for file, column, problem, count, examples in connection.execute(
-        f"""
-        select
-            file_name, column_name, problem, count(*),
-            min_by((row_number, left(row_key, 80), left(value, 80)), row_number, 3)
-        from {identifier(*problems)}
-        group by all
-        order by all
-        """
-    ).fetchall():
-        lines.append(f"{file}, column {column}, {rows(count)}: {problem}.")
-        for number, key, value in examples:
-            shown = json.dumps(value or "", ensure_ascii=False)
-            lines.append(f"    row {number}{f' ({key})' if key else ''}: {shown}")
+    for file in csv_tables().values():  # A large extract has the memory for one at a time.
+        for column, problem, count, examples in connection.execute(
+            f"""
+            select
+                column_name, problem, count(*),
+                min_by((row_number, left(row_key, 80), left(value, 80)), row_number, 3)
+            from {identifier(*problems)}
+            where file_name = {literal(file)}
+            group by all
+            order by all
+            """
+        ).fetchall():
+            lines.append(f"{file}, column {column}, {rows(count)}: {problem}.")
+            for number, key, value in examples:
+                shown = json.dumps(value or "", ensure_ascii=False)
+                lines.append(f"    row {number}{f' ({key})' if key else ''}: {shown}")
     return "\n".join(lines)
 
 
@@ -59,7 +62,7 @@ def _describe_test(result: Any, connection: Connection) -> str:
     test = result.node
     title = f"The test {test.name} in {test.original_file_path} failed"
     try:
-        if "limits" in test.config.meta:
+        if _is_agreement(test):
             return (
                 f"The files do not agree. {_disagreement(test, connection)}\n"
                 f"    Likely cause: {test.config.meta['cause']}.\n"
@@ -73,8 +76,11 @@ def _describe_test(result: Any, connection: Connection) -> str:
     return "\n    ".join([f"{title} on {rows(result.failures)}:", *(row for (row,) in found)])
 
 
+def _is_agreement(node: Any) -> bool:
+    return "macro.olist_pipeline.beyond_limits" in node.depends_on.macros
+
+
 def _disagreement(test: Any, connection: Connection) -> str:
-    """The figures of a test that ends in the macro beyond_limits."""
     files = ", ".join(csv_tables().get(table, table) for table in test.config.meta["files"])
     return f"In {files}:" + "".join(
         f"\n    {found:,} of {total:,} {finding}, where the most expected is {allowed:,.0f}."
