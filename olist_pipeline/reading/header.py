@@ -40,9 +40,9 @@ def find_header(path: Path, table: Table) -> Header:
             head = head[: max(head.rfind("\n"), head.rfind("\r"), 0) + 1]
     lines = io.StringIO(head, newline="").readlines()
 
-    declared = {column.lower() for column in table.kinds}
+    declared = set(map(_plain, table.kinds))
     for delimiter, cells, line_number in _rows_as_headers(lines):
-        if declared <= {cell.lower() for cell in cells}:
+        if declared <= set(map(_plain, cells)):
             if NOT_UTF8.search(lines[line_number - 1]):
                 raise CsvError(table.file + _not_utf8(line_number))
             names = _raw_names(cells, table)
@@ -54,6 +54,10 @@ def find_header(path: Path, table: Table) -> Header:
             positions = [names.index(name) for name in telling]
             return Header(delimiter, lines[:line_number], names, width, positions)
     raise CsvError(table.file + _why_no_header(lines, table))
+
+
+def _plain(name: str) -> str:
+    return "_".join(name.lower().split())
 
 
 def _decodable(lines: list[str]) -> Iterator[str]:
@@ -75,9 +79,9 @@ def _rows_as_headers(lines: list[str]) -> Iterator[tuple[str, list[str], int]]:
 
 
 def _raw_names(cells: list[str], table: Table) -> list[str]:
-    declared = {column.lower(): column for column in table.kinds}
-    counts = Counter(cell.lower() for cell in cells)
-    if repeated := [column for lower, column in declared.items() if counts[lower] > 1]:
+    declared = {_plain(column): column for column in table.kinds}
+    counts = Counter(map(_plain, cells))
+    if repeated := [column for plain, column in declared.items() if counts[plain] > 1]:
         raise CsvError(
             f"{table.file}: more than one column is named {', '.join(repeated)}. "
             "Keep the right one, and rename or delete the other."
@@ -85,7 +89,7 @@ def _raw_names(cells: list[str], table: Table) -> list[str]:
     names = []
     taken = {"rowid"}  # DuckDB's own, which gives input_problems its row numbers
     for cell in cells[: max(position for position, cell in enumerate(cells) if cell) + 1]:
-        name = declared.get(cell.lower(), cell)
+        name = declared.get(_plain(cell), cell)
         while name and name.lower() in taken:
             name += "_"
         taken.add(name.lower())
@@ -99,18 +103,20 @@ def _why_no_header(lines: list[str], table: Table) -> str:
     if lines[0].startswith("version https://git-lfs"):
         return ": this is a Git LFS pointer, not the data. Run `git lfs pull`, or download it."
 
-    rows = [{cell.lower() for cell in cells} for _, cells, _ in _rows_as_headers(lines)]
+    rows = [{_plain(cell): cell for cell in cells} for _, cells, _ in _rows_as_headers(lines)]
     for other in declared_tables():
-        if other.kinds.keys() - table.kinds.keys() and any(other.kinds.keys() <= r for r in rows):
+        if other.kinds.keys() - table.kinds.keys() and any(
+            all(_plain(column) in row for column in other.kinds) for row in rows
+        ):
             return f": it has the columns of {other.file}. Were the two files swapped?"
-    best = max(rows, key=lambda row: sum(column.lower() in row for column in table.kinds))
-    missing = [column for column in table.kinds if column.lower() not in best]
+    best = max(rows, key=lambda row: sum(_plain(column) in row for column in table.kinds))
+    missing = [column for column in table.kinds if _plain(column) not in best]
     if len(missing) < len(table.kinds):
-        spare = best - {column.lower() for column in table.kinds}
+        spare = best.keys() - map(_plain, table.kinds)
         guesses = "".join(
-            f' Is "{guess}" meant for {column}?'
+            f' Is "{best[guess]}" meant for {column}?'
             for column in missing
-            for guess in get_close_matches(column.lower(), spare, 1, 0.75)
+            for guess in get_close_matches(_plain(column), spare, 1, 0.75)
         )
         advice = guesses or " Add it, or restore the file."
         return f": the header lacks the column {', '.join(missing)}.{advice}"

@@ -70,6 +70,7 @@ FORMS = {
     "header padded and upper-case": lambda rows: written(
         [[f" {name.upper()} " for name in rows[0]], *rows[1:]]
     ),
+    "header in words": lambda rows: written([[n.replace("_", " ").title() for n in rows[0]], *rows[1:]]),
     "length spelled right": lambda rows: written(rows).replace("lenght", "length"),
     "columns reversed": lambda rows: written(row[::-1] for row in rows),
     "extra columns": lambda rows: written([n or "", *row, "rowid", "", ""] for n, row in enumerate(rows)),
