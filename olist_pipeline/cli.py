@@ -17,7 +17,7 @@ from olist_pipeline import console
 from olist_pipeline.errors import PipelineError, is_interruption
 from olist_pipeline.paths import DATA_DIR, DATABASE_PATH
 from olist_pipeline.publishing.draft import Draft
-from olist_pipeline.reading.record import DATE_ORDERS, check_accepted
+from olist_pipeline.reading.record import check_accepted
 
 
 def ingest_options(description: str | None) -> argparse.ArgumentParser:
@@ -38,7 +38,7 @@ def ingest_options(description: str | None) -> argparse.ArgumentParser:
     )
     parser.add_argument(
         "--date-order",
-        choices=DATE_ORDERS,
+        choices=["day-first", "month-first"],
         help="how to read 01/02/2018 in a file whose own dates do not settle it",
     )
     parser.add_argument(

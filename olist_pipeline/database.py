@@ -52,12 +52,7 @@ def attach_draft(connection: Connection, path: Path) -> None:
 def loading_settings(connection: Connection) -> Iterator[None]:
     """Keep the rows in file order. Threads that share a file take 60% more processor time to do
     that, so half the cores are left to the files that load side by side."""
-    with _settings(connection, preserve_insertion_order="true", threads=str(max(CORES // 2, 1))):
-        yield
-
-
-@contextmanager
-def _settings(connection: Connection, **values: str) -> Iterator[None]:
+    values = {"preserve_insertion_order": "true", "threads": str(max(CORES // 2, 1))}
     before = {name: _setting(connection, name) for name in values}
     connection.execute("".join(f"set {name} = {literal(text)};" for name, text in values.items()))
     try:

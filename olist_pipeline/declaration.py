@@ -19,6 +19,10 @@ class Table:
     kinds: dict[str, str]  # by column
     has_required_column: bool
 
+    @property
+    def relation(self) -> tuple[str, str]:
+        return "raw", self.name
+
 
 @cache
 def declared_tables() -> list[Table]:

@@ -12,7 +12,7 @@
         case
             {# The quick way for Olist's own ids. -#}
             when strlen({{ column }}) = 32 and {{ column }} >= '0' and {{ column }} < 'g'
-                {%- for character in padding() %} and not suffix({{ column }}, '{{ character }}'){% endfor %}
+                and {{ ends_without_padding(column) }}
                 then {{ column }}
             {# A spreadsheet rounds an id that looks like a number to 1.23E+31. -#}
             when not contains({{ column }}, 'E+') then {{ parse(column, 'text') }}

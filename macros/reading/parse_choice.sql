@@ -2,5 +2,5 @@
 
 {% macro parse_choice(column, choices) -%}
     {%- set listed = choices | map('string') | list -%}
-    list_extract({{ listed }}, list_position({{ listed | map('lower') | list }}, lower(trim({{ column }}, '{{ padding() }}'))))
+    {{ lookup("lower(trim(" ~ column ~ ", '" ~ padding() ~ "'))", listed | map('lower'), listed) }}
 {%- endmacro %}

@@ -53,7 +53,7 @@ class DbtProject:
     @property
     def rebuilt(self) -> list[Relation]:
         """The relations that hold no history: a refresh makes them anew."""
-        return _raw_tables() + self._materialized_as("table", "view", "seed")
+        return _raw_tables() + self._rebuilt_by_dbt()
 
     @property
     def histories(self) -> list[Relation]:
@@ -83,7 +83,7 @@ class DbtProject:
     def build(self, full_refresh: bool, on_node_finished: Callable[[], None]) -> Build:
         """Build and test everything, or raise an error that explains each failure."""
         # A seed that is not dropped keeps its old columns and types.
-        self._draft.drop(self._materialized_as("table", "view", "seed"))
+        self._draft.drop(self._rebuilt_by_dbt())
         due = {node.unique_id for node in self.nodes}
 
         def follow(event: Any) -> None:
@@ -102,7 +102,8 @@ class DbtProject:
         warnings = [describe_warning(r, connection) for r in results if r.status == "warn"]
         return Build(passed.count("model"), passed.count("test"), warnings)
 
-    def _materialized_as(self, *kinds: str) -> list[Relation]:
+    def _rebuilt_by_dbt(self) -> list[Relation]:
+        kinds = ("table", "view", "seed")
         return [(n.schema, n.alias) for n in self.nodes if n.config.materialized in kinds]
 
     def _invoke(self, command: list[str], callbacks: Sequence[Callable[[Any], None]] = ()) -> Any:
@@ -135,4 +136,4 @@ class DbtProject:
 
 
 def _raw_tables() -> list[Relation]:
-    return [("raw", table.name) for table in declared_tables()]
+    return [table.relation for table in declared_tables()]

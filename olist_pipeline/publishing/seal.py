@@ -12,13 +12,13 @@ import duckdb
 from olist_pipeline.database import Connection
 
 # The records that a draft takes over even when it starts empty.
-RECORDS = ("built_relations", "exported_files", "load_history", "loaded_files")
+RECORDS = ("built_relations", "exported_files", "load_history")
 
 _OTHER_OBJECTS = f"""
     with ours as (
         select schema_name, relation_name from raw_meta.built_relations
         union all
-        select 'raw_meta', unnest({[*RECORDS, "seal"]})
+        select 'raw_meta', unnest({[*RECORDS, "loaded_files", "seal"]})
     ),
     objects as (
         select database_name, schema_name, table_name as name from duckdb_tables()

@@ -32,7 +32,7 @@ def load_files(
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
 
         def prepare() -> None:
-            draft.fill_from_live(without=[("raw", name) for name in cursors])
+            draft.fill_from_live(without=[file.table.relation for file in files])
             draft.connection.execute("create schema if not exists raw")
 
         def load(file: InputFile) -> Size | CsvError:

@@ -69,14 +69,14 @@ def find_files(data: Path) -> list[InputFile]:
 
 def _by_preference(data: Path, faults: list[str]) -> Iterator[list[Place]]:
     """Loose files here, then those one folder down, then all that is packed in either."""
-    here = [data] if data.is_file() else _files_in(data)
-    yield [Place(path) for path in here if not Place(path).is_packed]
+    here = [Place(data)] if data.is_file() else _files_in(data)
+    yield [place for place in here if not place.is_packed]
     folders = sorted(filter(os.path.isdir, data.glob("[!.]*")))
-    below = [path for folder in folders for path in _files_in(folder)]
-    yield [Place(path) for path in below if not Place(path).is_packed]
+    below = [place for folder in folders for place in _files_in(folder)]
+    yield [place for place in below if not place.is_packed]
 
-    packed = [Place(path) for path in here + below if Place(path).is_packed]
-    for path in here + below:
+    packed = [place for place in here + below if place.is_packed]
+    for path in (place.path for place in here + below):
         if path.suffix.lower() == ".zip" or path == data:
             try:
                 with zipfile.ZipFile(path) as archive:
@@ -86,8 +86,8 @@ def _by_preference(data: Path, faults: list[str]) -> Iterator[list[Place]]:
     yield packed
 
 
-def _files_in(folder: Path) -> list[Path]:
-    return sorted(filter(os.path.isfile, folder.glob("*")))
+def _files_in(folder: Path) -> list[Place]:
+    return [Place(path) for path in sorted(folder.glob("*")) if os.path.isfile(path)]
 
 
 def _only_one(matches: list[Place], table: Table) -> Place:

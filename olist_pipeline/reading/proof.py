@@ -43,7 +43,7 @@ def _count_in_file(path: Path, marks: str) -> Counter[str]:
 
 def _is_in_values(connection: Connection, table: Table, mark: str, count: int) -> bool:
     """Whether the table's values hold the mark so many times. Likely columns are asked first."""
-    relation, text = identifier("raw", table.name), f"chr({ord(mark)})"
+    relation, text = identifier(*table.relation), f"chr({ord(mark)})"
     names = [name for name, *_ in connection.execute(f"describe {relation}").fetchall()]
     names.sort(key=lambda name: table.kinds.get(name, "text") not in ("comment", "text"))
     for value in map(identifier, names):

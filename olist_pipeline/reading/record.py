@@ -9,8 +9,6 @@ from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading.locate import InputFile
 from olist_pipeline.reading.table import Size
 
-DATE_ORDERS = ("day-first", "month-first")
-
 
 def check_accepted(names: Sequence[str]) -> None:
     for name in names:

@@ -54,7 +54,7 @@ def load_file(connection: Connection, file: InputFile, scratch_dir: Path) -> Siz
 
 def _load_csv(connection: Connection, table: Table, path: Path, tidied: Path) -> int:
     """DuckDB's reading stands if it is proved whole. Otherwise Python's reader decides."""
-    header, relation = find_header(path, table), identifier("raw", table.name)
+    header, relation = find_header(path, table), identifier(*table.relation)
     is_whole = False
     with suppress(*_NOT_STRICT_CSV):
         # Only the parallel reader, even on one thread, notices a quote that stays open.
@@ -68,8 +68,13 @@ def _load_csv(connection: Connection, table: Table, path: Path, tidied: Path) ->
 
     for position, name in enumerate(header.names):
         if not name:
-            connection.execute(f'alter table {relation} drop column " {position}"')
+            connection.execute(f"alter table {relation} drop column {_unnamed(position)}")
     return rows
+
+
+def _unnamed(position: int) -> str:
+    """A name that no header can give, since those lose their padding."""
+    return identifier(f" {position}")
 
 
 def _is_plain_row(header: Header) -> str:
@@ -94,12 +99,12 @@ def _create_table(
     # Unnamed fields are loaded too: the proof looks into them, and DuckDB fails badly on bytes
     # that are not UTF-8 if a field to their left is skipped.
     columns = ", ".join(
-        f"{identifier(name or f' {position}')} varchar "
+        f"{identifier(name) if name else _unnamed(position)} varchar "
         f"using compression {_CODECS.get(table.kinds.get(name, ''), 'dict_fsst')}"
         for position, name in enumerate(header.names)
     )
     fields = [f"field{position}" for position in range(header.width)]
-    relation = identifier("raw", table.name)
+    relation = identifier(*table.relation)
     [(rows,)] = connection.execute(
         f"""
         create or replace table {relation} ({columns});

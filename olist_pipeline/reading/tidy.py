@@ -46,9 +46,7 @@ def write_tidy_copy(path: Path, file_name: str, header: Header, copy: Path) -> i
     with open_csv(path) as source, copy.open("w", encoding="utf-8", newline="") as target:
         writer = csv.writer(target, delimiter=header.delimiter, quoting=csv.QUOTE_ALL)
         for line_number, lines, cells in _read_rows(source, header, faults):
-            if len(cells) == header.width and not (
-                cells[named:] and "".join(cells[named:]).strip()
-            ):
+            if len(cells) == header.width and not "".join(cells[named:]).strip():
                 if any(cells[position].strip() for position in header.telling):
                     writer.writerow(cells)
                     count += 1
