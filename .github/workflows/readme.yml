@@ -1,5 +1,4 @@
-# Runs the README's two commands, as written there, on each system. On Windows the tests include a
-# refresh under a real DuckDB reader: test_a_reader_does_not_block_and_keeps_its_whole_old_view.
+# Runs the README's two commands, as written there, on each system.
 name: README commands
 
 on: [push, pull_request]
@@ -13,12 +12,12 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.10", "3.14"]
+        python: ["3.11", "3.14"]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v7
         with:
-          fetch-depth: 0  # One test refreshes a warehouse that an earlier release wrote.
+          fetch-depth: 0  # Some tests refresh warehouses that earlier releases wrote.
       - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}

@@ -27,7 +27,7 @@ select
     items.shipping_limit_date,
     items.item_price,
     items.freight_value,
-    items.item_price + items.freight_value as gross_item_value,
+    (items.item_price + items.freight_value)::decimal(18, 2) as gross_item_value,
     orders.order_date,
     orders.is_canceled,
     {{ distance_km(

@@ -1,7 +1,7 @@
 """Keeps what was loaded, and how it is to be read, in the schema raw_meta."""
 
 from collections.abc import Sequence
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 from olist_pipeline.database import Connection, literal
 from olist_pipeline.declaration import agreement_checks
@@ -35,7 +35,7 @@ def record_load(
         create or replace table raw_meta.loaded_files as
         select
             *,
-            timestamp '{datetime.now(timezone.utc):%Y-%m-%d %H:%M:%S.%f}' as loaded_at_utc,
+            timestamp '{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}' as loaded_at_utc,
             nullif({literal(date_order or "")}, '') as stated_date_order,
             [{", ".join(map(literal, sorted(set(accept))))}]::varchar[] as accepted_checks,
             {is_sample} as is_sample,
