@@ -33,6 +33,7 @@ data_tests:
     # The files must agree with each other. Each check may find `share` of its total, and `plus`
     # more so that a small extract passes. The comments give what Olist's own files have.
     agreement:
+      +tags: agreement
       # A check named by --accept counts 1 and only warns. Any other counts 2 and fails.
       +fail_calc: coalesce(max(if(is_accepted, 1, 2)), 0)
       +error_if: "> 1"

@@ -77,7 +77,7 @@ def _describe_test(result: Any, connection: Connection) -> str:
 
 
 def _is_agreement(node: Any) -> bool:
-    return "macro.olist_pipeline.beyond_limits" in node.depends_on.macros
+    return "agreement" in node.tags
 
 
 def _disagreement(test: Any, connection: Connection) -> str:

@@ -1,4 +1,4 @@
--- The rules are in macros/problems/date_rules.sql, which input_problems shares.
+-- The rules are in macros/dates.sql, which input_problems shares.
 
 with last_load as (
     select max(loaded_at_utc) as loaded_at_utc, from {{ source('olist_load', 'loaded_files') }}

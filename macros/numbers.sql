@@ -2,7 +2,6 @@
     A raw value as a number of zero or more with at most `decimals` places, or null if it cannot be
     read exactly. A plain cast would round 12.345, and accept 1_000 and 0x10.
 -#}
-
 {% macro parse_number(column, data_type, decimals, currency='') -%}
     {%- set space = '[' ~ padding() ~ ']' -%}
     {%- set pad = space ~ '*' -%}
@@ -24,4 +23,25 @@
                 '[^\d.]', '', 'g'
             )
     end as {{ data_type }})
+{%- endmacro %}
+
+
+{#- True for a lone separator before three digits: 12.345 is twelve thousand in Brazil. -#}
+{% macro reads_two_ways(column) -%}
+    regexp_full_match({{ column }}, '[^.,]*\d[.,]\d{3}\D*')
+{%- endmacro %}
+
+
+{#-
+    A raw value as degrees, or null. A separator is always decimal here: -46.782 is a longitude.
+    A plain cast would accept nan, inf, 1_0, and the -46782 that a spreadsheet can make of it.
+-#}
+{% macro parse_coordinate(column) -%}
+    {#- Keep this one `case`: from a coalesce, DuckDB lifts the slow cast out and runs it on every row. -#}
+    case
+        when contains({{ column }}, '_') then null
+        {% for text in [column, "replace(trim(" ~ column ~ ", '" ~ padding() ~ "'), ',', '.')"] -%}
+            when abs(try_cast({{ text }} as double)) <= 180 then try_cast({{ text }} as double)
+        {% endfor -%}
+    end
 {%- endmacro %}

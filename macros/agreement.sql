@@ -2,7 +2,6 @@
     Ends a test of tests/dbt/agreement/. `measures` has the columns measure, found and total. This
     keeps those that exceed the limit which dbt_project.yml gives under that name.
 -#}
-
 {% macro beyond_limits(measures) %}
     {#- A failed test stops the models below it. Waiting for this one lets all checks speak in one run. #}
     {% do ref('fct_orders') %}

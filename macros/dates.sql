@@ -1,0 +1,136 @@
+{#-
+    A raw value as a timestamp of the years 1900 to 2099, or null if it cannot be read exactly.
+    A plain cast would read 01/02/18 as year 1, drop a time zone, and accept "infinity".
+    A final Z, which R adds to any time, is read as written. The query needs join_date_order().
+-#}
+{% macro parse_timestamp(column) -%}
+    {%- set pad = '[' ~ padding() ~ ']' -%}
+    {%- set year = '((?:19|20)\\d\\d)' -%}
+    {%- set time = '(?:(?:T|,?' ~ pad ~ '+)(\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d{1,6}0*)?)?)Z?' ~ pad ~ '*([AP]M)?)?' -%}
+    {%- set year_first = '(?i)^' ~ pad ~ '*' ~ year ~ '[/.-](\\d\\d?)[/.-](\\d\\d?)' ~ time ~ pad ~ '*$' -%}
+    {%- set year_last = '(?i)^' ~ pad ~ '*(\\d\\d?)[/.-](\\d\\d?)[/.-]' ~ year ~ time ~ pad ~ '*$' -%}
+    {%- set iso_text -%}
+        case
+            when regexp_matches({{ column }}, '{{ year_first }}')
+                then regexp_replace({{ column }}, '{{ year_first }}', '\1-\2-\3 \4\5')
+            when regexp_matches({{ column }}, '{{ year_last }}')
+                then regexp_replace({{ column }}, '{{ year_last }}', case _date_order
+                    when 'day-first' then '\3-\2-\1 \4\5'
+                    when 'month-first' then '\3-\1-\2 \4\5'
+                end)
+        end
+    {%- endset -%}
+    case
+        when {{ column }} like '20__-__-__ __:__:__'
+            then try_cast({{ column }} as timestamp)
+        when contains(upper({{ column }}), 'M')
+            then try_strptime({{ iso_text }}, ['%Y-%m-%d %I:%M:%S%p', '%Y-%m-%d %I:%M%p'])
+        else try_cast(rtrim({{ iso_text }}) as timestamp)
+    end
+{%- endmacro %}
+
+
+{#-
+    A join that gives a raw table one more column, _date_order: how its file writes 01/02/2018.
+
+    A value such as 23/03/2017, in any of the date columns, settles that for the whole file. If
+    values disagree the majority wins, so that the others are refused as unreadable. If none
+    settles it, the order stated at load time applies, and without one _date_order is null.
+-#}
+{% macro join_date_order(table) -%}
+    {%- set columns = [] -%}
+    {%- for name, rule in table.columns.items() if rule.kind == 'timestamp' -%}
+        {%- do columns.append(identifier(name)) -%}
+    {%- endfor -%}
+    {%- set above_12 = '(1[3-9]|2\\d|3[01])' -%}
+    {%- if columns -%}
+        cross join (
+            select
+                case
+                    when day_first > month_first then 'day-first'
+                    when month_first > 0 then 'month-first'
+                    else (select max(stated_date_order) from {{ source('olist_load', 'loaded_files') }})
+                end as _date_order
+            from (
+                select
+                    count_if(regexp_matches(value, '^\D*{{ above_12 }}[/.-]')) as day_first,
+                    count_if(regexp_matches(value, '^\D*\d\d?[/.-]{{ above_12 }}[/.-]')) as month_first
+                from (
+                    select unnest([{{ columns | join(', ') }}]) as value
+                    from {{ table.relation }}
+                    {# The quick way past dates that start with their year. -#}
+                    where {% for column in columns %}{{ column }} not between '200' and '21'{{ ' or ' if not loop.last }}{% endfor %}
+                )
+            )
+        )
+    {%- endif -%}
+{%- endmacro %}
+
+
+{#- The one rule that a value breaks, when parse_timestamp() gives null for it. -#}
+{% macro why_not_a_date(column) -%}
+    {%- set start = '^[' ~ padding() ~ ']*' -%}
+    {%- set day = "regexp_extract(" ~ column ~ ", '" ~ start ~ "(\\d+[/.-]\\d\\d?[/.-]\\d+)', 1)" -%}
+    {%- set is_year_last = "regexp_full_match(" ~ day ~ ", '\\d\\d?\\D\\d\\d?\\D\\d{4}')" -%}
+    case
+        when {{ day }} = '' then 'not a date in digits, such as 2018-01-31 or 31/01/2018'
+        when not regexp_matches({{ day }}, '^\d{4}\D|\D\d{4}$') then 'the year must have four digits'
+        when not regexp_matches({{ day }}, '(19|20)\d\d') then 'the year is not from 1900 to 2099'
+        when regexp_matches({{ column }}, '(?i):\d\d(\.\d+)?\s*([ap]m\s*)?([+-]\d|[a-z]{3})')
+            then 'it has a time zone; save the local time alone'
+        when {{ is_year_last }} and _date_order is null
+            then 'no date in the file shows whether the day or the month comes first; add --date-order day-first or --date-order month-first'
+        when {{ is_year_last }} and try_strptime(
+            translate({{ day }}, '/.', '--'), ['%d-%m-%Y', '%m-%d-%Y']
+        ) is not null and not regexp_matches(
+            {{ day }}, if(_date_order = 'day-first', '^\d+\D(0?\d|1[0-2])\D', '^(0?\d|1[0-2])\D')
+        ) then 'day and month are in the other order than in the rest of the file, which is ' || _date_order
+        when try_strptime(translate({{ day }}, '/.', '--'), ['%Y-%m-%d', '%d-%m-%Y', '%m-%d-%Y']) is null
+            then 'not a real date; the calendar has no such day'
+        else 'not a time of day, such as 14:30, 14:30:59 or 2:30 PM'
+    end
+{%- endmacro %}
+
+
+{#-
+    For each date column of `orders` or `order_items`: SQL that says why its value is impossible,
+    or gives null. It needs the columns order_purchase_timestamp and loaded_at_utc beside it.
+
+    In Olist's own data an order can reach the carrier before its purchase, and a shipping limit
+    can lie years after it. A day's grace on the future covers any time zone.
+-#}
+{% macro date_rules(table_name) -%}
+    {%- set purchase, days = 'order_purchase_timestamp', var('max_days_from_purchase') -%}
+    {%- set rules = {} -%}
+    {%- for column, checks in {
+        'orders': {
+            'order_purchase_timestamp': ['past'],
+            'order_approved_at': ['past', 'after', 'near'],
+            'order_delivered_carrier_date': ['past', 'near'],
+            'order_delivered_customer_date': ['past', 'after', 'near'],
+            'order_estimated_delivery_date': ['after', 'near'],
+        },
+        'order_items': {'shipping_limit_date': ['after']},
+    }[table_name].items() -%}
+        {%- set rule -%}
+            case
+                {%- if 'past' in checks %}
+                    when {{ column }} > loaded_at_utc + interval 1 day then 'lies in the future'
+                {%- endif %}
+                {%- if 'after' in checks %}
+                    {# A date that was saved without its seconds, or its time, is not early. -#}
+                    when {{ column }} < {{ purchase }}
+                        and {{ column }} != date_trunc('minute', {{ purchase }})
+                        and {{ column }} != date_trunc('day', {{ purchase }})
+                        then 'comes before the purchase; one of the two is mistyped, or a spreadsheet has swapped days and months'
+                {%- endif %}
+                {%- if 'near' in checks %}
+                    when abs(epoch({{ column }}) - epoch({{ purchase }})) > {{ days }} * 86400
+                        then 'lies over {{ days }} days from the purchase, which is max_days_from_purchase in dbt_project.yml'
+                {%- endif %}
+            end
+        {%- endset -%}
+        {%- do rules.update({column: rule}) -%}
+    {%- endfor -%}
+    {%- do return(rules) -%}
+{%- endmacro %}

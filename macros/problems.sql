@@ -1,0 +1,174 @@
+{#- Every value on which typed_source() raises an error, and why. -#}
+{% macro bad_values(tables) %}
+    {% set cells_by_kind = {} %}
+    {% for table in tables.values() %}
+        {% set key, date_order = row_key(table), join_date_order(table) %}
+        {% for name, rule in table.columns.items() %}
+            {% set cells %}
+                select
+                    {{ literal(table.file) }} as file_name,
+                    {{ literal(name) }} as column_name,
+                    rowid + 1 as row_number,
+                    {{ key }} as row_key,
+                    {{ identifier(name) }} as value,
+                    {{ rule.required | default(false) }} as is_required,
+                    {{ '_date_order,' if rule.kind == 'timestamp' }}
+                from {{ table.relation }} {{ date_order if rule.kind == 'timestamp' }}
+            {% endset %}
+            {% do cells_by_kind.setdefault(rule.kind, []).append(cells) %}
+        {% endfor %}
+    {% endfor %}
+
+    {% for kind, cells in cells_by_kind.items() %}
+        select
+            file_name,
+            column_name,
+            row_number,
+            row_key,
+            value,
+            case
+                when {{ clean_text('value') }} is null then 'a value is required'
+                when {{ is_error_cell('value') }} then {{ error_cell_problem() }}
+                else {{ why_unreadable('value', kind) }}
+            end as problem
+        from ({{ cells | join('union all') }})
+        where case when {{ parse('value', kind) }} is null then is_required or {{ clean_text('value') }} is not null end
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+{% endmacro %}
+
+
+{#- Why parse() gives null for a value that is neither missing nor an error cell. -#}
+{% macro why_unreadable(column, kind) -%}
+    {%- set reason = literal({
+        'id': 'a spreadsheet has rounded this id as if it were a number; take it from the original file',
+        'status': 'not an order status of Olist, such as delivered; order_statuses in dbt_project.yml lists them',
+        'state': 'not the two-letter code of a Brazilian state',
+        'zip': 'not a zip prefix of up to five digits',
+        'score': 'not a score from 1 to 5',
+        'integer': 'not a whole number',
+        'money': 'not an amount with at most two decimals',
+        'coordinate': 'not a number of degrees from -180 to 180',
+    }.get(kind, 'not readable as ' ~ kind)) -%}
+    {%- if kind == 'timestamp' -%}
+        {{ why_not_a_date(column) }}
+    {%- elif kind in ('money', 'integer') -%}
+        case
+            when regexp_matches({{ column }}, '^\D*-\D*\d') then 'must not be negative'
+            when {{ reads_two_ways(column) }}
+                then 'the separator could mark thousands or decimals; write the number without a thousands separator'
+            else {{ reason }}
+        end
+    {%- else -%}
+        {{ reason }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{#- What input_problems says of a value for which is_error_cell() is true. -#}
+{% macro error_cell_problem() -%}
+    'a spreadsheet''s error in place of a value; mend the formula, or take the value from the original file'
+{%- endmacro %}
+
+
+{#- The error cells of a raw table's undeclared columns. bad_values() has those of the others. -#}
+{% macro error_cells(table) %}
+    select
+        {{ literal(table.file) }} as file_name,
+        _name as column_name,
+        _row_number as row_number,
+        _row_key as row_key,
+        _value as value,
+        {{ error_cell_problem() }} as problem
+    from (
+        select rowid + 1 as _row_number, {{ row_key(table) }} as _row_key, {{ other_columns(table.columns) }}
+        from {{ table.relation }}
+    ) unpivot (_value for _name in (columns(* exclude (_row_number, _row_key))))
+    where {{ is_error_cell('_value') }}
+{% endmacro %}
+
+
+{#- Every row of a raw table whose key is on another row too. -#}
+{% macro repeated_keys(table) %}
+    {% set rows = readable_rows(table, table.key) %}
+    {% set key %}{% for name in table.key %}{{ identifier(name) }}{{ ', ' if not loop.last }}{% endfor %}{% endset %}
+    select
+        file_name,
+        {{ literal(table.key | join(' + ')) }} as column_name,
+        row_number,
+        null as row_key,
+        concat_ws(' + ', {{ key }}) as value,
+        'the same key is on more than one row' as problem
+    from {{ rows }}
+    semi join (select {{ key }} from {{ rows }} group by all having count(*) > 1) using ({{ key }})
+{% endmacro %}
+
+
+{#- The rows whose value in the column `name` is not in the same column of the table `other`. -#}
+{% macro broken_links(rows, name, other, problem) %}
+    select
+        file_name,
+        {{ literal(name) }} as column_name,
+        row_number,
+        null as row_key,
+        {{ identifier(name) }}::varchar as value,
+        {{ literal(problem) }} as problem
+    from {{ rows }}
+    anti join {{ readable_rows(other, [name]) }} using ({{ identifier(name) }})
+    where {{ identifier(name) }} is not null
+{% endmacro %}
+
+
+{#- Each date of `rows` that breaks one of the date_rules(). -#}
+{% macro impossible_dates(rows, rules) %}
+    select file_name, fault.column_name, row_number, row_key, fault.value, fault.problem
+    from (
+        select
+            file_name,
+            row_number,
+            row_key,
+            unnest([
+                {%- for column, rule in rules.items() %}
+                    {'column_name': '{{ column }}', 'value': {{ column }}::varchar, 'problem': {{ rule }}},
+                {%- endfor %}
+            ]) as fault
+        from {{ rows }}
+        cross join (select max(loaded_at_utc) as loaded_at_utc from {{ source('olist_load', 'loaded_files') }})
+        where coalesce({{ rules.values() | join(', ') }}) is not null
+    )
+    where fault.problem is not null
+{% endmacro %}
+
+
+{#- The rows of `items` that are not the first of their order, and lack the number before theirs. -#}
+{% macro items_after_a_gap(items) %}
+    select later.*
+    from {{ items }} as later
+    anti join {{ items }} as earlier
+        on later.order_id = earlier.order_id and later.order_item_id = earlier.order_item_id + 1
+    where later.order_item_id != 1 and later.order_id is not null
+{% endmacro %}
+
+
+{#- Some columns of a raw table with each row's number. Unlike typed_source(), a bad value is null. -#}
+{% macro readable_rows(table, names) -%}
+    (
+        select
+            {{ literal(table.file) }} as file_name,
+            rowid + 1 as row_number,
+            {{ row_key(table) }} as row_key,
+            {%- for name in names %}
+                {{ parse(identifier(name), table.columns[name].kind) }} as {{ identifier(name) }},
+            {%- endfor %}
+        from {{ table.relation }}
+        {% for name in names if table.columns[name].kind == 'timestamp' -%}
+            {{ join_date_order(table) if loop.first }}
+        {%- endfor %}
+    )
+{%- endmacro %}
+
+
+{#- Text to search a file for, such as "order_id 00125cb6". Null for a table without a key. -#}
+{% macro row_key(table) -%}
+    {{ literal(table.key[0] ~ ' ') ~ ' || ' ~ identifier(table.key[0]) if table.key else 'null::varchar' }}
+{%- endmacro %}

@@ -1,0 +1,89 @@
+{#- What sources.yml says of the raw tables, by name. dbt knows this only when it executes. -#}
+{% macro declared_tables() -%}
+    {%- set tables = {} -%}
+    {%- for node in (graph.sources.values() if execute else []) if node.source_name == 'olist_raw' and node.meta.file -%}
+        {%- set columns = {} -%}
+        {%- for name, column in node.columns.items() -%}
+            {%- do columns.update({name: dict({'kind': 'text'}, **dict(column.meta, **column.config.meta))}) -%}
+        {%- endfor -%}
+        {%- do tables.update({node.name: {
+            'name': node.name,
+            'relation': node.relation_name,
+            'file': node.meta.file,
+            'key': node.meta.get('key', []),
+            'columns': columns,
+        }}) -%}
+    {%- endfor -%}
+    {%- do return(tables) -%}
+{%- endmacro %}
+
+
+{#-
+    A query for a raw table's declared columns, each read as the kind that sources.yml gives it.
+    A value that is unreadable, or missing though required, raises an error: no run can turn it
+    into a null, with or without tests.
+-#}
+{% macro typed_source(relation) -%}
+    {%- if execute -%}
+        {%- set table = declared_tables()[relation.identifier] -%}
+        select
+            {%- for name, rule in table.columns.items() %}
+                {%- set column = identifier(name) %}
+                coalesce(
+                    {{ parse(column, rule.kind) }},
+                    case when {{ 'true' if rule.required else clean_text(column) ~ ' is not null' }} then error(concat(
+                        {{ literal('Cannot read raw.' ~ table.name ~ '.' ~ name ~ ': "') }},
+                        left({{ column }}, 80),
+                        '". The view input_problems lists every such value.'
+                    )) end
+                ) as {{ column }},
+            {%- endfor %}
+        from {{ relation }} {{ join_date_order(table) }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{#- A raw value as one of the project's kinds of value, or null if it is missing or not of that kind. -#}
+{% macro parse(column, kind) -%}
+    {%- set pad = '[' ~ padding() ~ ']*' -%}
+    {%- if kind == 'comment' -%}
+        {{ column }}
+    {%- elif kind == 'text' -%}
+        case when not {{ is_error_cell(column) }} then {{ clean_text(column) }} end
+    {%- elif kind == 'keyword' -%}
+        lower({{ parse(column, 'text') }})
+    {%- elif kind == 'id' -%}
+        case
+            {# The quick way for Olist's own ids. -#}
+            when strlen({{ column }}) = 32 and {{ column }} >= '0' and {{ column }} < 'g'
+                and {{ ends_without_padding(column) }}
+                then {{ column }}
+            {# A spreadsheet rounds an id that looks like a number to 1.23E+31. -#}
+            when not contains({{ column }}, 'E+') then {{ parse(column, 'text') }}
+        end
+    {%- elif kind == 'status' -%}
+        {{ parse_choice(column, var('order_statuses')) }}
+    {%- elif kind == 'state' -%}
+        {{ parse_choice(column, states() | map('first') | list) }}
+    {%- elif kind == 'zip' -%}
+        case
+            when {{ column }} glob '[0-9][0-9][0-9][0-9][0-9]' then {{ column }}
+            when regexp_full_match({{ column }}, '{{ pad }}\d{1,5}([.,]00?)?{{ pad }}')
+                then lpad(regexp_extract({{ column }}, '\d+'), 5, '0')
+        end
+    {%- elif kind == 'score' -%}
+        try_cast(regexp_extract({{ column }}, '^{{ pad }}([1-5])([.,]00?)?{{ pad }}$', 1) as integer)
+    {%- elif kind == 'integer' -%}
+        {{ parse_number(column, 'integer', decimals=0) }}
+    {%- elif kind == 'money' -%}
+        {{ parse_number(column, 'decimal(18, 2)', decimals=2, currency='R\\$') }}
+    {%- elif kind == 'coordinate' -%}
+        {{ parse_coordinate(column) }}
+    {%- elif kind == 'timestamp' -%}
+        {{ parse_timestamp(column) }}
+    {%- else -%}
+        {{ exceptions.raise_compiler_error(
+            'sources.yml gives a column the unknown kind "' ~ kind ~ '". docs/developing.md lists the kinds.'
+        ) }}
+    {%- endif -%}
+{%- endmacro %}

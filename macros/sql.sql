@@ -1,0 +1,23 @@
+{#- Any text as an SQL name. -#}
+{% macro identifier(name) -%}
+    "{{ name | replace('"', '""') }}"
+{%- endmacro %}
+
+
+{#- Any text as an SQL string. -#}
+{% macro literal(text) -%}
+    '{{ text | replace("'", "''") }}'
+{%- endmacro %}
+
+
+{#- The one of `results` that stands where `value` does among `keys`, or null. -#}
+{% macro lookup(value, keys, results) -%}
+    list_extract({{ results | list }}, list_position({{ keys | list }}, {{ value }}))
+{%- endmacro %}
+
+
+{#- A select list of all columns but those named, and a null one so that it is never empty. -#}
+{% macro other_columns(names) -%}
+    null::varchar as _none,
+    *{% for name in names %}{{ ' exclude (' if loop.first }}{{ identifier(name) }}{{ ')' if loop.last else ', ' }}{% endfor %}
+{%- endmacro %}

@@ -1,5 +1,0 @@
-{#- Any text as an SQL name. -#}
-
-{% macro identifier(name) -%}
-    "{{ name | replace('"', '""') }}"
-{%- endmacro %}

@@ -1,5 +1,0 @@
-{#- Any text as an SQL string. -#}
-
-{% macro literal(text) -%}
-    '{{ text | replace("'", "''") }}'
-{%- endmacro %}
