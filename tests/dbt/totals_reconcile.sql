@@ -1,6 +1,6 @@
 -- No join may drop or multiply a row. Each figure is measured in several places, from raw to the
--- last mart, and must be the same in all of them, to the cent. A figure that only one place
--- gives, through a slip in its name or a null, fails too.
+-- facts, and must be the same in all of them, to the cent. A figure that only one place gives,
+-- through a slip in its name or a null, fails too. Each aggregate has its own test, `reconciles`.
 
 with measured as (
     select
@@ -14,9 +14,8 @@ with measured as (
     select
         'fct_order_items' as place,
         count(*) as items,
-        sum(gross_item_value) as gross_value,
-        sum(gross_item_value * (1 - is_canceled)) as net_value,
-        count(*) filter (where is_canceled = 0) as net_items,
+        coalesce(sum(gross_item_value), 0) as gross_value,
+        coalesce(sum(gross_item_value * (1 - is_canceled)), 0) as net_value,
     from {{ ref('fct_order_items') }}
 
     union all by name
@@ -40,8 +39,6 @@ with measured as (
     select
         'fct_orders' as place,
         count(*) as orders,
-        count_if(item_count > 0) as orders_with_items,
-        count_if(item_count > 0 and is_canceled = 0) as net_orders,
         sum(item_count) as items,
         sum(payment_count) as payments,
         sum(review_count) as reviews,
@@ -49,34 +46,6 @@ with measured as (
         coalesce(sum(gross_order_value * (1 - is_canceled)), 0) as net_value,
         coalesce(sum(payment_value), 0) as paid_value,
     from {{ ref('fct_orders') }}
-
-    union all by name
-
-    select
-        'agg_daily_sales' as place,
-        coalesce(sum(order_count), 0) as orders_with_items,
-        coalesce(sum(net_order_count), 0) as net_orders,
-        coalesce(sum(item_count), 0) as items,
-        coalesce(sum(gross_sales_value), 0) as gross_value,
-        coalesce(sum(net_sales_value), 0) as net_value,
-    from {{ ref('agg_daily_sales') }}
-
-    union all by name
-
-    select
-        'agg_person_sales' as place,
-        coalesce(sum(net_order_count), 0) as net_orders,
-        coalesce(sum(net_sales_value), 0) as net_value,
-    from {{ ref('agg_person_sales') }}
-
-    union all by name
-
-    select
-        'agg_seller_sales' as place,
-        count(*) as sellers,
-        coalesce(sum(net_item_count), 0) as net_items,
-        coalesce(sum(net_sales_value), 0) as net_value,
-    from {{ ref('agg_seller_sales') }}
 
     {% for figure, relation in [
         ('orders', source('olist_raw', 'orders')),
@@ -92,7 +61,7 @@ with measured as (
         union all by name
 
         select
-            '{{ relation.schema }}.{{ relation.identifier }}' as place,
+            '{{ relation.identifier }}' as place,
             count(*) as {{ figure }},
         from {{ relation }}
     {% endfor %}

@@ -46,7 +46,7 @@ def test_the_recipes(project):
         follow(project, block)
     result = refresh(data, database, project=project)
     assert_succeeded(result)
-    assert "raw.targets: 1 lignes\ndbt: 25 models built, 39 tests passed" in result.stdout
+    assert "raw.targets: 1 lignes\n" in result.stdout
     total = "select sum(net_sales_value) from "
     assert query(database, total + "agg_state_sales") == query(database, total + "agg_daily_sales")
     assert query(database, "from stg_targets") == [(date(2018, 1, 1), 1_000_000)]

@@ -1,0 +1,71 @@
+models:
+  - name: agg_person_sales
+    description: One row per person. A net order has items and is not canceled or unavailable.
+    data_tests:
+      - reconciles:
+          name: agg_person_sales_reconciles
+          arguments:
+            to:
+              - relation: ref('fct_orders')
+                figures:
+                  sum(net_order_count): count(*) filter (is_canceled = 0 and item_count > 0)
+                  sum(net_sales_value): sum(gross_order_value) filter (is_canceled = 0)
+    columns:
+      - name: customer_unique_id
+        description: The key.
+        data_type: varchar
+        constraints: [{type: not_null}]
+        data_tests: [unique]
+      - name: customer_state
+        description: The state of the latest order.
+        data_type: varchar
+      - name: first_order_date
+        description: The day of the first order, of any status.
+        data_type: date
+      - name: last_order_date
+        description: The day of the latest order, of any status.
+        data_type: date
+      - name: recency_days
+        description: Days from last_order_date to the latest purchase in the data.
+        data_type: integer
+      - name: net_order_count
+        description: Net orders.
+        data_type: bigint
+        constraints: [{type: not_null}]
+      - name: net_sales_value
+        description: Price plus freight of the net orders, in reais; 0 when there is none.
+        data_type: decimal(18, 2)
+        constraints: [{type: not_null}]
+      - name: purchase_day_count
+        description: The distinct days of the net orders. Above 1, the person came back.
+        data_type: integer
+        constraints: [{type: not_null}]
+
+unit_tests:
+  - name: a_person_has_dates_of_all_orders_and_figures_of_net_ones
+    model: agg_person_sales
+    given:
+      - input: ref('dim_customers')
+        format: csv
+        rows: |
+          customer_id,customer_unique_id,customer_state
+          c1,moved,SP
+          c2,moved,SP
+          c3,moved,BA
+          c4,itemless,RJ
+          c5,orderless,MG
+      - input: ref('fct_orders')
+        format: csv
+        rows: |
+          customer_id,customer_order_number,order_date,is_canceled,item_count,gross_order_value
+          c1,1,2018-01-01,0,1,10
+          c2,2,2018-01-01,0,2,20
+          c3,3,2018-01-05,1,1,40
+          c4,1,2018-01-08,0,0,
+    expect:
+      format: csv
+      rows: |
+        customer_unique_id,customer_state,first_order_date,last_order_date,recency_days,net_order_count,net_sales_value,purchase_day_count
+        moved,BA,2018-01-01,2018-01-05,3,2,30,1
+        itemless,RJ,2018-01-08,2018-01-08,0,0,0,0
+        orderless,MG,,,,0,0,0

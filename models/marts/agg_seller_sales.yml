@@ -1,0 +1,74 @@
+models:
+  - name: agg_seller_sales
+    description: One row per seller, with or without sales, over orders that are not canceled or unavailable.
+    data_tests:
+      - reconciles:
+          name: agg_seller_sales_reconciles
+          arguments:
+            to:
+              - relation: ref('dim_sellers')
+                figures:
+                  count(*): count(*)
+              - relation: ref('fct_order_items')
+                figures:
+                  sum(net_item_count): count(*) filter (is_canceled = 0)
+                  sum(net_sales_value): sum(gross_item_value) filter (is_canceled = 0)
+    columns:
+      - name: seller_id
+        description: The key. Joins to dim_sellers.
+        data_type: varchar
+        constraints: [{type: not_null}]
+        data_tests: [unique]
+      - name: net_order_count
+        description: Orders. One with several sellers counts for each, so the sum exceeds the orders.
+        data_type: bigint
+        constraints: [{type: not_null}]
+      - name: net_item_count
+        description: Units sold.
+        data_type: bigint
+        constraints: [{type: not_null}]
+      - name: net_sales_value
+        description: Price plus freight of the seller's own items, in reais; 0 when there is none.
+        data_type: decimal(18, 2)
+        constraints: [{type: not_null}]
+      - name: review_score
+        description: The mean score of the orders, each counted once; null if none has a review.
+        data_type: double
+      - name: dated_delivery_count
+        description: Delivered orders with a delivery date. It is the late rate's denominator.
+        data_type: bigint
+        constraints: [{type: not_null}]
+      - name: late_order_count
+        description: Orders delivered after the promised day.
+        data_type: bigint
+        constraints: [{type: not_null}]
+
+unit_tests:
+  - name: an_order_counts_once_for_each_of_its_sellers
+    model: agg_seller_sales
+    given:
+      - input: ref('dim_sellers')
+        rows: [{seller_id: busy}, {seller_id: partner}, {seller_id: canceled_only}]
+      - input: ref('fct_order_items')
+        format: csv
+        rows: |
+          order_id,seller_id,is_canceled,gross_item_value
+          shared,busy,0,10
+          shared,busy,0,10
+          shared,partner,0,5
+          undated,busy,0,1
+          canceled,canceled_only,1,99
+      - input: ref('fct_orders')
+        format: csv
+        rows: |
+          order_id,review_score,delivery_days,delivery_status
+          shared,1,30,late
+          undated,4,,unknown
+          canceled,5,,not_delivered
+    expect:
+      format: csv
+      rows: |
+        seller_id,net_order_count,net_item_count,net_sales_value,review_score,dated_delivery_count,late_order_count
+        busy,2,3,21,2.5,1,1
+        partner,1,1,5,1,1,1
+        canceled_only,0,0,0,,0,0
