@@ -9,6 +9,9 @@ flags:
   # With --select, leave out the tests that need a model which the selection does not lead to.
   indirect_selection: buildable
 
+on-run-end:
+  - "{{ record_built(results) }}"
+
 vars:
   order_statuses: [created, approved, invoiced, processing, shipped, delivered, canceled, unavailable]
   # No date of an order may lie further than this from its purchase. Olist's furthest is 210 days.

@@ -41,7 +41,7 @@
 {#- Why parse() gives null for a value that is neither missing nor an error cell. -#}
 {% macro why_unreadable(column, kind) -%}
     {%- set reason = literal({
-        'id': 'a spreadsheet has rounded this id as if it were a number; take it from the original file',
+        'id': 'a spreadsheet has rounded the id as if it were a number; take it from the original file',
         'status': 'not an order status of Olist, such as delivered; order_statuses in dbt_project.yml lists them',
         'state': 'not the two-letter code of a Brazilian state',
         'zip': 'not a zip prefix of up to five digits',

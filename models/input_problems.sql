@@ -1,7 +1,7 @@
 -- Every fault in the loaded files. It reads only raw, so it is there even when staging fails.
 
-{% set loaded_files = source('olist_load', 'loaded_files') %}
-{% if execute and flags.WHICH in ('build', 'run') and load_relation(loaded_files) is none %}
+{% set loaded_files = load_relation(source('olist_load', 'loaded_files')) %}
+{% if execute and flags.WHICH in ('build', 'run') and loaded_files is none %}
     {% do exceptions.raise_compiler_error(
         'The CSVs are not loaded yet. Run `.venv\\Scripts\\python ingest.py` first,'
         ~ ' or `.venv/bin/python ingest.py` on Linux and macOS.'
@@ -41,7 +41,7 @@
             union all
             {{ broken_links(
                 readable_rows(table, [name]), name, tables[rule.found_in],
-                'this ' ~ name | replace('_id', '') ~ ' is not in the ' ~ rule.found_in ~ ' file'
+                'the ' ~ name | replace('_id', '') ~ ' is not in the ' ~ rule.found_in ~ ' file'
             ) }}
         {% endfor %}
     {% endfor %}
@@ -65,6 +65,6 @@
         row_number,
         row_key,
         order_item_id::varchar as value,
-        'the item before this one is missing; an order numbers its items 1, 2, 3' as problem,
+        'the item before it is missing; an order numbers its items 1, 2, 3' as problem,
     from ({{ items_after_a_gap(readable_rows(items, ['order_id', 'order_item_id'])) }})
 {% endif %}

@@ -14,10 +14,10 @@ from typing import NoReturn
 import duckdb
 
 from olist_pipeline import console
+from olist_pipeline.declaration import check_accepted
 from olist_pipeline.errors import PipelineError, is_interruption
 from olist_pipeline.paths import DATA_DIR, DATABASE_PATH
-from olist_pipeline.publishing.draft import Draft
-from olist_pipeline.reading.record import check_accepted
+from olist_pipeline.publishing.draft import Warehouse
 
 
 def ingest_options(description: str | None) -> argparse.ArgumentParser:
@@ -75,7 +75,7 @@ def _path(text: str) -> Path:
             f'{text} has a stray ". Windows PowerShell makes that of a \\ at the end of a quoted '
             "path. Remove the final \\ from the path."
         )
-    return Path(text)
+    return Path(text).absolute()  # dbt runs in another folder
 
 
 def _check_name(name: str) -> str:
@@ -87,19 +87,19 @@ def _check_name(name: str) -> str:
 
 
 def run(
-    step: Callable[[argparse.Namespace, Draft], None], parser: argparse.ArgumentParser
+    step: Callable[[argparse.Namespace, Warehouse], None], parser: argparse.ArgumentParser
 ) -> NoReturn:
     console.set_up()
     options = parser.parse_args()
-    draft = Draft(options.database, options.memory_limit)
     # dbt makes millions of objects that live to the end. Searching them for garbage takes a second.
     gc.disable()
-    status = 0
+    status, warehouse = 0, None
     try:
-        step(options, draft)
+        warehouse = Warehouse(options.database, options.memory_limit)
+        step(options, warehouse)
     except (Exception, KeyboardInterrupt) as error:
         status = 130 if is_interruption(error) else 1
-        console.print_failure(_describe(error), draft.is_published)
+        console.print_failure(_describe(error), bool(warehouse and warehouse.is_published))
     gc.freeze()
     sys.exit(status)
 

@@ -12,7 +12,7 @@ from decimal import Decimal
 from logging.handlers import RotatingFileHandler
 
 from olist_pipeline.paths import LOG_DIR, SAMPLE_DIR
-from olist_pipeline.reading.locate import InputFile
+from olist_pipeline.reading.delivery import Delivery
 from olist_pipeline.windows import console_encoding
 
 MAX_LOG_BYTES = 1_000_000
@@ -27,11 +27,11 @@ def set_up() -> None:
             stream.reconfigure(encoding=encoding, errors="replace", line_buffering=True)
 
 
-def print_sources(files: list[InputFile], accepted: Iterable[str]) -> None:
-    for origin in dict.fromkeys(file.origin for file in files):
+def print_delivery(delivery: Delivery) -> None:
+    for origin in dict.fromkeys(file.origin for file in delivery.files):
         note = " (the invented sample, not Olist's data)" if origin == SAMPLE_DIR else ""
         print(f"Reading {origin}{note}")
-    for name in accepted:
+    for name in delivery.accept:
         _warn(f"Warning: the check {name} is accepted, and will not stop a build of this load.")
 
 

@@ -1,9 +1,9 @@
-"""Opens DuckDB, owns its settings, and puts text into SQL safely."""
+"""Opens DuckDB, lists and drops its relations, and puts text into SQL safely."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -11,6 +11,7 @@ from olist_pipeline.declaration import read_yaml
 from olist_pipeline.errors import PipelineError
 
 Connection = duckdb.DuckDBPyConnection
+Relation = tuple[str, str]  # schema and name
 CORES = os.cpu_count() or 1
 
 
@@ -37,34 +38,44 @@ def attach(connection: Connection, path: Path, name: str, *options: str) -> None
     connection.execute(f"attach {literal(str(path))} as {identifier(name)} (type duckdb {listed})")
 
 
-def attach_draft(connection: Connection, path: Path) -> None:
-    # A draft is never recovered, so it needs no WAL. Half the usual row group lets two cores share
-    # a table of the public size, and compresses it as it is written, not at the end on one core.
-    options = ("recovery_mode 'no_wal_writes'", "row_group_size 65536")
-    version = _setting(connection, "storage_compatibility_version")
-    try:
-        attach(connection, path, path.stem, *options, f"storage_version {version}")
-    except duckdb.InvalidInputException:  # The user's file has a newer format, and keeps it.
-        attach(connection, path, path.stem, *options)
-
-
-@contextmanager
-def loading_settings(connection: Connection) -> Iterator[None]:
-    """Keep the rows in file order. Threads that share a file take 60% more processor time to do
-    that, so half the cores are left to the files that load side by side."""
-    values = {"preserve_insertion_order": "true", "threads": str(max(CORES // 2, 1))}
-    before = {name: _setting(connection, name) for name in values}
-    connection.execute("".join(f"set {name} = {literal(text)};" for name, text in values.items()))
-    try:
-        yield
-    finally:
-        with suppress(duckdb.FatalException):  # The error that ended the database says more.
-            connection.execute("".join(f"set {name} = {text};" for name, text in before.items()))
-
-
-def _setting(connection: Connection, name: str) -> str:
+def setting(connection: Connection, name: str) -> str:
     [(value,)] = connection.execute(f"select current_setting('{name}')::varchar").fetchall()
     return literal(value)
+
+
+def rows_if_any(connection: Connection, query: str) -> list[Any]:
+    """The query's rows, or none if the warehouse lacks a table or a column that it reads."""
+    try:
+        return connection.execute(query).fetchall()
+    except (duckdb.CatalogException, duckdb.BinderException):
+        return []
+
+
+def existing(connection: Connection, relations: Iterable[Relation]) -> list[tuple[str, ...]]:
+    """The schema, name, kind (table or view) and SQL of those relations that exist."""
+    wanted = set(map(folded, relations))
+    found = connection.execute(
+        """
+        select columns(* exclude (database_name)) from (
+            select database_name, schema_name, table_name, 'table', sql from duckdb_tables()
+            union all
+            select database_name, schema_name, view_name, 'view', sql from duckdb_views()
+        ) where database_name = current_database() order by all
+        """
+    ).fetchall()
+    return [row for row in found if folded(row[:2]) in wanted]
+
+
+def drop(connection: Connection, relations: Iterable[Relation]) -> None:
+    """The checkpoint frees their space for the tables that come next."""
+    if found := existing(connection, relations):
+        drops = "".join(f"drop {kind} {identifier(*name)};" for *name, kind, _ in found)
+        connection.execute(f"{drops} checkpoint")
+
+
+def folded(relation: Relation) -> Relation:
+    """DuckDB's names ignore letter case."""
+    return relation[0].lower(), relation[1].lower()
 
 
 def literal(text: str) -> str:

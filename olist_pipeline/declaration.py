@@ -1,6 +1,6 @@
 """What the project's YAML declares about the input. Reading it does not need dbt."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -35,10 +35,16 @@ def csv_tables() -> dict[str, str]:
     return {table.name: table.file for table in declared_tables()}
 
 
-def agreement_checks() -> list[str]:
+def acceptable_checks() -> list[str]:
     with read_yaml("dbt_project.yml") as document:
         checks = document["data_tests"]["olist_pipeline"]["agreement"]
         return [name for name in checks if not name.startswith("+")]
+
+
+def check_accepted(names: Iterable[str]) -> None:
+    for name in names:
+        if name not in (checks := acceptable_checks()):
+            raise PipelineError(f"{name!r} is not one of the checks {', '.join(checks)}.")
 
 
 @contextmanager

@@ -13,7 +13,8 @@ _BUNDLED_PROJECT_DIR = _PACKAGE_DIR / "project"
 # A wheel carries the dbt project inside the package, and works in the current folder.
 IS_INSTALLED = _BUNDLED_PROJECT_DIR.is_dir()
 PROJECT_DIR = _BUNDLED_PROJECT_DIR if IS_INSTALLED else _PACKAGE_DIR.parent
-HOME_DIR = Path.cwd() if IS_INSTALLED else PROJECT_DIR
+START_DIR = Path.cwd()  # dbt runs in HOME_DIR, and on a thread
+HOME_DIR = START_DIR if IS_INSTALLED else PROJECT_DIR
 
 DATA_DIR = HOME_DIR / "data" / "raw"
 DATABASE_PATH = HOME_DIR / "olist.duckdb"
@@ -33,8 +34,8 @@ def refresh_command(*arguments: str | Path) -> str:
 
 
 def _as_typed(word: str | Path) -> str:
-    if isinstance(word, Path) and Path.cwd() in word.parents:
-        word = word.relative_to(Path.cwd())
+    if isinstance(word, Path) and START_DIR in word.parents:
+        word = word.relative_to(START_DIR)
     if os.name != "nt":
         return shlex.quote(str(word))
     if re.fullmatch(r"[\w.:\\/-]+", str(word)):

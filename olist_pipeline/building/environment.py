@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from olist_pipeline.errors import PipelineError
@@ -10,18 +10,22 @@ from olist_pipeline.paths import HOME_DIR
 
 
 @contextmanager
-def dbt_environment(folder: Path, database: Path) -> Iterator[None]:
-    """The user's variables and .env reach env_var(), but none of them sets an option of dbt.
-
-    dbt-duckdb misreads a # in a path, so it gets `database` relative to `folder`, and runs there.
-    """
+def dbt_environment(database: Path) -> Iterator[None]:
+    """The user's variables and .env reach env_var(), but none of them sets an option of dbt."""
     variables, previous_folder = dict(os.environ), os.getcwd()
+    folder, path = HOME_DIR, str(database)
+    with suppress(ValueError):  # on another drive
+        path = os.path.relpath(database, folder)
+    if "#" in path:  # dbt-duckdb takes it for the end of the path.
+        folder = next(parent for parent in database.parents if "#" in parent.name)
+        path = os.path.relpath(database, folder)
     try:
         _load_dotenv()
         os.environ["PYTHON_DOTENV_DISABLED"] = "1"  # or dbt loads it again, options and all
-        os.environ["OLIST_DATABASE"] = database.relative_to(folder).as_posix()
+        os.environ["OLIST_DATABASE"] = Path(path).as_posix()
         for name in _dbt_options():
             os.environ.pop(name, None)
+        folder.mkdir(parents=True, exist_ok=True)
         os.chdir(folder)
         yield
     finally:

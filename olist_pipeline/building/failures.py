@@ -5,10 +5,9 @@ from typing import Any
 
 import duckdb
 
-from olist_pipeline.database import Connection, identifier, literal
+from olist_pipeline.database import Connection, Relation, identifier, literal
 from olist_pipeline.declaration import csv_tables
 from olist_pipeline.errors import rows
-from olist_pipeline.publishing.draft import Relation
 
 
 def describe_failure(results: list[Any], connection: Connection, problems: Relation) -> str:
@@ -28,6 +27,21 @@ def describe_failure(results: list[Any], connection: Connection, problems: Relat
         title = "Problems in the CSV files (row 1 is the first below the header):"
         reported = [title, in_files, "\nWhere dbt stopped:", *reported]
     return "\n".join([*reported, "\nCorrect the cause, then run again. --verbose tells more."])
+
+
+def lost_tests(manifest: Any) -> str:
+    """dbt disables a test whose model or source is gone. Only a disabled model's own may go."""
+    disabled = [node for nodes in manifest.disabled.values() for node in nodes]
+    names = {node.name for node in (*manifest.nodes.values(), *manifest.sources.values())}
+    return "\n".join(
+        f"The test {test.name} in {test.original_file_path} refers to {name}, which the project "
+        "does not have. Restore or enable that, or remove the test."
+        for test in manifest.nodes.values()
+        if not test.config.enabled
+        and getattr(test, "attached_node", None) not in {node.unique_id for node in disabled}
+        for name in dict.fromkeys([*(ref.name for ref in test.refs), *(s[1] for s in test.sources)])
+        if name not in names
+    )
 
 
 def describe_warning(result: Any, connection: Connection) -> str:

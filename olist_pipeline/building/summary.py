@@ -2,8 +2,7 @@
 
 from decimal import Decimal
 
-from olist_pipeline.database import Connection, identifier
-from olist_pipeline.publishing.draft import Relation
+from olist_pipeline.database import Connection, Relation, identifier
 
 
 def read_summary(connection: Connection, items: Relation) -> tuple[int, int, Decimal]:

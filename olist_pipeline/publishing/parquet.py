@@ -1,52 +1,73 @@
 """Exports the marts as Parquet files that are never seen half written."""
 
+import glob
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from olist_pipeline.database import identifier, literal
+import duckdb
+
+from olist_pipeline.database import Connection, Relation, identifier, literal
 from olist_pipeline.errors import PipelineError
-from olist_pipeline.publishing.draft import Draft, Relation
 from olist_pipeline.publishing.renames import is_read_only, patiently
 from olist_pipeline.windows import is_held
 
 
 @contextmanager
-def parquet_export(draft: Draft, marts: list[Relation], folder: Path | None) -> Iterator[list[str]]:
-    """Write the files aside on entry, and move them into `folder` if the block succeeds.
+def parquet_export(
+    connection: Connection, marts: list[Relation], folder: Path | None
+) -> Iterator[list[str]]:
+    """Write the files to a scratch folder, and move them into `folder` if the block succeeds.
 
     It gives the notes to print if it does.
     """
     if folder is None:
         yield []
         return
-    folder = folder.resolve()
-    aside = folder / f".{draft.live_path.name}.parquet.refresh"
-    written = [aside / f"{name}.parquet" for _, name in marts]
-    if len({path.name.lower() for path in written}) < len(marts):
+    [(warehouse,)] = connection.execute("select current_database()").fetchall()
+    scratch_dir = folder / f".{warehouse}.parquet.refresh"
+    written = {mart: scratch_dir / f"{mart[1]}.parquet" for mart in marts}
+    names = {path.name.lower() for path in written.values()}
+    if len(names) < len(marts):
         raise PipelineError("Two marts have the same alias, and would share a Parquet file.")
-    aside.mkdir(parents=True, exist_ok=True)
+    scratch_dir.mkdir(parents=True, exist_ok=True)
     try:
-        for mart, path in zip(marts, written, strict=True):
-            draft.connection.execute(f"copy {identifier(*mart)} to {literal(str(path))}")
+        for mart, path in written.items():
+            mark = f"kv_metadata {{olist_mart: {literal(path.stem)}}}"
+            connection.execute(f"copy {identifier(*mart)} to {literal(str(path))} ({mark})")
             with path.open("r+b") as file:
                 os.fsync(file.fileno())
-        outdated = _record(draft, folder, written)
-        for path in [folder / path.name for path in written] + outdated:
+        # As with tables: ours and no longer wanted, or the user's under a name that a mart takes.
+        aside = {
+            path: folder / "set_aside" / f"{path.stem}_{datetime.now():%Y%m%d_%H%M%S}.parquet"
+            for path in sorted(folder.glob("*.parquet"))
+            if _is_export(connection, path) != (path.name.lower() in names)
+        }
+        moves = aside | {path: folder / path.name for path in written.values()}
+        for path in [*aside, *moves.values()]:
             patiently(path, partial(_check_replaceable, path))
         yield [
+            *(f"Moved {path} to {kept}." for path, kept in aside.items()),
             f"Wrote {len(written)} Parquet files to {folder}",
-            *(f"Removed {path}, whose mart the project no longer has." for path in outdated),
         ]
-        for path in written:
-            patiently(folder / path.name, partial(os.replace, path, folder / path.name))
-        for path in outdated:
-            patiently(path, path.unlink)
+        for source, target in moves.items():
+            target.parent.mkdir(exist_ok=True)
+            patiently(target, partial(os.replace, source, target))
     finally:
-        shutil.rmtree(aside, ignore_errors=True)
+        shutil.rmtree(scratch_dir, ignore_errors=True)
+
+
+def _is_export(connection: Connection, path: Path) -> bool:
+    """Whether a refresh wrote the file, under this name."""
+    try:
+        marks = f"select key, value from parquet_kv_metadata({literal(glob.escape(str(path)))})"
+        return (b"olist_mart", path.stem.encode()) in connection.execute(marks).fetchall()
+    except duckdb.Error:
+        return False
 
 
 def _check_replaceable(path: Path) -> None:
@@ -54,32 +75,3 @@ def _check_replaceable(path: Path) -> None:
         raise PipelineError(f"{path} is a folder, where a Parquet file is to go.")
     if path.exists() and (is_held(path) or is_read_only(path)):
         raise PermissionError
-
-
-def _record(draft: Draft, folder: Path, written: list[Path]) -> list[Path]:
-    """Record the new files. Return the recorded ones that are untouched, and have no successor."""
-    draft.connection.execute(
-        "create table if not exists raw_meta.exported_files "
-        "(folder varchar, file_name varchar, fingerprint varchar)"
-    )
-    here = literal(str(folder))
-    earlier = draft.connection.execute(
-        f"delete from raw_meta.exported_files where folder = {here} "
-        "returning file_name, fingerprint"
-    ).fetchall()
-    new_names = {path.name.lower() for path in written}
-    outdated = [
-        folder / name
-        for name, fingerprint in earlier
-        if name.lower() not in new_names and _fingerprint(folder / name) == fingerprint
-    ]
-    for path in written + outdated:  # the outdated too, in case this run ends before they go
-        draft.connection.execute(
-            "insert into raw_meta.exported_files "
-            f"values ({here}, {literal(path.name)}, {literal(_fingerprint(path))})"
-        )
-    return outdated
-
-
-def _fingerprint(path: Path) -> str:
-    return f"{path.stat().st_size}-{path.stat().st_mtime_ns}" if path.is_file() else ""

@@ -7,23 +7,26 @@ from pathlib import Path
 
 import duckdb
 
-from olist_pipeline.database import Connection, attach
+from olist_pipeline.database import Connection, attach, connect
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.publishing.holders import could_not_open, holder_of
 
 
 @contextmanager
-def scratch_dir_for(database: Path, connection: Connection) -> Iterator[Path]:
-    """Lock the folder and start it empty, whatever a killed run left. Remove it at the end."""
-    lock = database.parent / f".{database.name}.refresh" / "lock"
-    scratch_dir = lock.with_name("work")
+def locked_scratch_dir(scratch_dir: Path) -> Iterator[Connection]:
+    """Start it empty, whatever a killed run left, and remove it at the end.
+
+    This gives the connection that holds its lock.
+    """
+    lock = scratch_dir.with_name("lock")
+    connection = connect()
     lock.parent.mkdir(parents=True, exist_ok=True)
     _take(lock, connection)
     try:
         if scratch_dir.exists():
             shutil.rmtree(scratch_dir)
         scratch_dir.mkdir()
-        yield scratch_dir
+        yield connection
     finally:
         shutil.rmtree(scratch_dir, ignore_errors=True)
         with suppress(OSError):

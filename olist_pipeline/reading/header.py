@@ -25,7 +25,7 @@ class Header:
     lines: list[str]  # the file's lines, up to and including the header
     names: list[str]  # as in the raw table, up to the last that is given; "" where none is
     width: int  # the fields of a usual row, which may end in blank ones
-    telling: list[int]  # a row is blank if the fields at these positions are
+    data_positions: list[int]  # a row counts as blank when these fields are all blank
 
 
 def open_csv(path: Path) -> TextIO:
@@ -49,9 +49,10 @@ def find_header(path: Path, table: Table) -> Header:
             body = csv.reader(_decodable(lines[line_number:]), delimiter=delimiter)
             widths = Counter(len(row) for row in body if len(row) >= len(names) and any(row))
             width = max([len(cells), *widths], key=widths.__getitem__)
-            # A formula that was filled down past the data does not make rows.
-            telling = table.kinds if table.has_required_column else list(filter(None, names))
-            positions = [names.index(name) for name in telling]
+            # Undeclared columns are left out where they can be, since one may hold a formula that
+            # was filled down past the last row.
+            data = table.kinds if table.has_required_column else list(filter(None, names))
+            positions = [names.index(name) for name in data]
             return Header(delimiter, lines[:line_number], names, width, positions)
     raise CsvError(table.file + _why_no_header(lines, table))
 

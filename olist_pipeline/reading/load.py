@@ -1,12 +1,14 @@
-"""Loads all the files into a draft, side by side."""
+"""Loads all the files into the schema raw, side by side."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future, wait
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
-from olist_pipeline.database import CORES, loading_settings
+import duckdb
+
+from olist_pipeline.database import CORES, Connection, setting
 from olist_pipeline.errors import CsvError
-from olist_pipeline.publishing.draft import Draft
 from olist_pipeline.reading.locate import InputFile
 from olist_pipeline.reading.table import Size, load_file
 
@@ -15,40 +17,41 @@ HANDFUL = 10
 
 
 def load_files(
-    draft: Draft, files: list[InputFile], meanwhile: Callable[[], object]
+    connection: Connection, files: list[InputFile], scratch_dir: Path, pool: Executor
 ) -> dict[str, Size]:
-    """Return each table's size, or raise one error with the faults of all the files.
+    """Return each table's size, or raise one error with the faults of all the files."""
+    connection.execute("create schema if not exists raw")
+    jobs: dict[str, Future[Size]] = {}
+    with _loading_settings(connection), ExitStack() as stack:
+        cursors = [stack.enter_context(connection.cursor()) for _ in files]
+        try:
+            for cursor, file in zip(cursors, sorted(files, key=lambda f: -f.size), strict=True):
+                jobs[file.table.name] = pool.submit(load_file, cursor, file, scratch_dir)
+            wait(jobs.values())
+        finally:  # After Ctrl+C, no job may outlive its cursor.
+            started = [job for job in jobs.values() if not job.cancel()]
+            for cursor in cursors:
+                cursor.interrupt()
+            wait(started)
+    errors = {name: job.exception() for name, job in jobs.items()}
+    return _sizes(
+        files,
+        {n: e if isinstance(e := errors[n], CsvError) else job.result() for n, job in jobs.items()},
+    )
 
-    The spare cores start at once. This one calls `meanwhile`, then takes the files that are left.
-    """
-    with ExitStack() as stack:
-        stack.enter_context(loading_settings(draft.connection))
-        cursors = {
-            file.table.name: stack.enter_context(draft.connection.cursor()) for file in files
-        }
-        pool = stack.enter_context(ThreadPoolExecutor(max(CORES - 1, 1)))
-        for cursor in cursors.values():  # On the way out, last first: cancel, interrupt, wait.
-            stack.callback(cursor.interrupt)
-        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
 
-        def prepare() -> None:
-            draft.fill_from_live(without=[file.table.relation for file in files])
-            draft.connection.execute("create schema if not exists raw")
-
-        def load(file: InputFile) -> Size | CsvError:
-            prepared.result()
-            try:
-                return load_file(cursors[file.table.name], file, draft.path.parent)
-            except CsvError as error:
-                return error
-
-        prepared = pool.submit(prepare)
-        jobs = [(file, pool.submit(load, file)) for file in sorted(files, key=lambda f: -f.size)]
-        meanwhile()
-        done = {file.table.name: load(file) for file, job in jobs if job.cancel()}
-        done |= {file.table.name: job.result() for file, job in jobs if not job.cancelled()}
-
-    return _sizes(files, done)
+@contextmanager
+def _loading_settings(connection: Connection) -> Iterator[None]:
+    """Keep the rows in file order. Threads that share a file take 60% more processor time to do
+    that, so half the cores are left to the files that load side by side."""
+    values = {"preserve_insertion_order": "true", "threads": str(max(CORES // 2, 1))}
+    before = {name: setting(connection, name) for name in values}
+    connection.execute("".join(f"set {name} = {text};" for name, text in values.items()))
+    try:
+        yield
+    finally:
+        with suppress(duckdb.FatalException):  # The error that ended the database says more.
+            connection.execute("".join(f"set {name} = {text};" for name, text in before.items()))
 
 
 def _sizes(files: list[InputFile], done: dict[str, Size | CsvError]) -> dict[str, Size]:

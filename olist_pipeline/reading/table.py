@@ -78,11 +78,14 @@ def _unnamed(position: int) -> str:
 
 
 def _is_plain_row(header: Header) -> str:
-    """SQL that passes the rows that need no second look. Any other is missed by the proof."""
-    telling = [f"field{position}" for position in header.telling]
-    is_not_blank = (  # The first test is the quick one.
-        f"case when {telling[0]} between '!' and '~' then true "
-        f"else regexp_matches(concat({', '.join(telling)}), '[!-~]') end"
+    """SQL for a row that has a visible ASCII character, and no value beyond the named columns.
+
+    Other rows are left out, so the proof fails and Python's reader judges them.
+    """
+    data = [f"field{position}" for position in header.data_positions]
+    is_not_blank = (  # Most rows pass on their first character, and are spared the regex.
+        f"case when {data[0]} between '!' and '~' then true "
+        f"else regexp_matches(concat({', '.join(data)}), '[!-~]') end"
     )
     spare = [f"field{position} is null" for position in range(len(header.names), header.width)]
     return " and ".join([is_not_blank, *spare])

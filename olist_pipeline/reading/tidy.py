@@ -47,7 +47,7 @@ def write_tidy_copy(path: Path, file_name: str, header: Header, copy: Path) -> i
         writer = csv.writer(target, delimiter=header.delimiter, quoting=csv.QUOTE_ALL)
         for line_number, lines, cells in _read_rows(source, header, faults):
             if len(cells) == header.width and not "".join(cells[named:]).strip():
-                if any(cells[position].strip() for position in header.telling):
+                if any(cells[position].strip() for position in header.data_positions):
                     writer.writerow(cells)
                     count += 1
             elif "".join(cells).strip():

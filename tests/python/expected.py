@@ -1,5 +1,6 @@
 """The marts worked out from clean CSVs in plain Python, with no SQL and none of the models."""
 
+import csv
 import math
 from collections import defaultdict
 from datetime import date, datetime, timedelta
@@ -7,7 +8,7 @@ from decimal import Decimal
 from functools import cache
 from statistics import mean, median
 
-from support import read_csv
+from ingest import CSV_TABLES
 
 REGIONS = {
     state: region
@@ -52,6 +53,11 @@ STATE_NAMES = dict(
         "TO Tocantins",
     ]
 )
+
+
+def read_csv(folder, table):
+    with (folder / CSV_TABLES[table]).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def between(start, end, **unit):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from expected import Expected, read_csv
 
 from ingest import CSV_TABLES, load_raw
 from olist_pipeline.building.failures import describe_problems
@@ -18,8 +19,11 @@ from olist_pipeline.building.failures import describe_problems
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "data" / "sample"
 SUMMARY_TITLE = "Résumé prêt pour le dashboard"
-MARTS = [path.stem for path in sorted((ROOT / "models" / "marts").glob("*.sql"))]
-STAGING = [path.stem for path in sorted((ROOT / "models" / "staging").glob("*.sql"))]
+MARTS = [path.stem for path in sorted((ROOT / "models" / "marts").rglob("*.sql"))]
+STAGING = [f"stg_{table.removeprefix('product_')}" for table in CSV_TABLES]
+# Those that the tests can calculate. An owner's own may hold anything, such as the time.
+KNOWN_MARTS = [mart for mart in MARTS if hasattr(Expected, mart)]
+OTHER_MODELS = ["input_problems", "int_zip_coordinates", "last_refresh"]
 IS_WINE = os.name == "nt" and "WINEPREFIX" in os.environ
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or file semantics")
@@ -114,8 +118,9 @@ def assert_refused(result, *phrases):
 
 def copy_project(target):
     target.mkdir(parents=True)
-    for folder in ("macros", "models", "olist_pipeline", "tests/dbt"):
-        shutil.copytree(ROOT / folder, target / folder)
+    for folder in ("macros", "models", "olist_pipeline", "seeds", "snapshots", "tests/dbt"):
+        if (ROOT / folder).is_dir():
+            shutil.copytree(ROOT / folder, target / folder)
     for name in ("dbt_project.yml", "profiles.yml", "ingest.py", "refresh.py"):
         shutil.copy(ROOT / name, target)
     return target
@@ -150,11 +155,6 @@ def keep_orders(folder, is_kept):
             rows[:] = [row for row in rows if row[key] in kept]
 
 
-def read_csv(folder, table):
-    with (folder / CSV_TABLES[table]).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 @contextmanager
 def edited(folder, table):
     rows = read_csv(folder, table)
@@ -171,15 +171,31 @@ def query(database, sql):
         return connection.execute(f"use analytics; {sql}").fetchall()
 
 
-def contents(database, relations=MARTS):
-    """Every row of the relations, but for last_refresh, which differs from run to run."""
+def contents(database, relations=KNOWN_MARTS):
     with duckdb.connect(database, read_only=True) as connection:
         return {
             name: connection.execute(f"from analytics.{name} order by all").fetchall()
             for name in relations
-            if name != "last_refresh"
         }
 
 
 def names_in(folder):
     return sorted(path.name for path in folder.iterdir())
+
+
+def relations(database, schema="analytics"):
+    listed = f"select table_name from information_schema.tables where table_schema = '{schema}'"
+    return {name for (name,) in query(database, listed)}
+
+
+def set_aside(database):
+    """The rows of each table in set_aside, by its name without the time."""
+    return {
+        name[:-16]: query(database, f'from set_aside."{name}" order by all')
+        for name in sorted(relations(database, "set_aside"))
+    }
+
+
+def execute(database, sql):
+    with duckdb.connect(database) as connection:
+        connection.execute(sql)

@@ -17,7 +17,7 @@ from support import (
 )
 
 from ingest import CSV_TABLES, load_raw
-from olist_pipeline.declaration import agreement_checks
+from olist_pipeline.declaration import acceptable_checks
 from olist_pipeline.errors import PipelineError
 
 
@@ -41,17 +41,17 @@ def test_each_disagreement_is_named_and_can_be_accepted(project, data):
 
     result = refresh(data, database, "--accept", "reviews_cover_orders", project=project)
     assert_refused(result, CSV_TABLES["order_payments"], f"{figure}, where the most expected is 1.")
-    assert {*advised(result), "reviews_cover_orders"} == set(agreement_checks())
+    assert {*advised(result), "reviews_cover_orders"} == set(acceptable_checks())
     assert "reviews_cover_orders" not in advised(result)
 
     result = refresh(
-        data, database, *(f"--accept={n}" for n in agreement_checks()), project=project
+        data, database, *(f"--accept={n}" for n in acceptable_checks()), project=project
     )
     assert_succeeded(result)
     assert figure in result.stderr
     assert result.stderr.count("Warning from") == 6
     accepted = "select distinct accepted_checks from raw_meta.load_history"
-    assert query(database, accepted) == [(sorted(agreement_checks()),)]
+    assert query(database, accepted) == [(sorted(acceptable_checks()),)]
 
     later = dbt(project, "test", "--select", "path:tests/dbt/agreement")
     assert_succeeded(later)
@@ -69,7 +69,7 @@ def test_one_amount_far_off_is_refused_until_the_owner_moves_the_limit(project, 
     assert_succeeded(refresh(data, database, project=project))
 
 
-def test_only_the_agreement_checks_can_be_accepted(data, database):
+def test_only_the_acceptable_checks_can_be_accepted(data, database):
     with pytest.raises(PipelineError, match="not one of the checks"):
         load_raw(data, database, accept=["totals_reconcile"])
 

@@ -6,7 +6,10 @@ import shutil
 import duckdb
 import pytest
 from support import (
+    KNOWN_MARTS,
+    OTHER_MODELS,
     SAMPLE,
+    STAGING,
     assert_refused,
     contents,
     dbt,
@@ -22,12 +25,12 @@ from ingest import CSV_TABLES, load_raw
 
 NOWHERE = "f" * 32
 BAD_VALUES = [
-    ("order_items", "product_id", NOWHERE, "this product is not in the products file"),
-    ("order_items", "seller_id", NOWHERE, "this seller is not in the sellers file"),
-    ("order_items", "order_id", NOWHERE, "this order is not in the orders file"),
-    ("order_payments", "order_id", NOWHERE, "this order is not in the orders file"),
-    ("order_reviews", "order_id", NOWHERE, "this order is not in the orders file"),
-    ("orders", "customer_id", NOWHERE, "this customer is not in the customers file"),
+    ("order_items", "product_id", NOWHERE, "the product is not in the products file"),
+    ("order_items", "seller_id", NOWHERE, "the seller is not in the sellers file"),
+    ("order_items", "order_id", NOWHERE, "the order is not in the orders file"),
+    ("order_payments", "order_id", NOWHERE, "the order is not in the orders file"),
+    ("order_reviews", "order_id", NOWHERE, "the order is not in the orders file"),
+    ("orders", "customer_id", NOWHERE, "the customer is not in the customers file"),
     ("orders", "order_purchase_timestamp", "", "a value is required"),
     ("orders", "order_status", "lost", "order_statuses in dbt_project.yml"),
     ("order_items", "freight_value", "-0.01", "must not be negative"),
@@ -39,8 +42,8 @@ BAD_VALUES = [
     ("sellers", "seller_state", "XX", "Brazilian state"),
     ("customers", "customer_zip_code_prefix", "01310-100", "zip prefix"),
     ("customers", "customer_unique_id", "1,23E+31", "a spreadsheet has rounded"),
-    ("order_items", "order_item_id", "9", "the item before this one is missing"),
-    ("order_items", "order_item_id", "0", "the item before this one is missing"),
+    ("order_items", "order_item_id", "9", "the item before it is missing"),
+    ("order_items", "order_item_id", "0", "the item before it is missing"),
     ("order_items", "shipping_limit_date", "2016-01-01 00:00:00", "comes before the purchase"),
     ("orders", "order_approved_at", "2016-01-01 00:00:00", "comes before the purchase"),
     ("orders", "order_delivered_customer_date", "1900-01-01 00:00:00", "comes before the purchase"),
@@ -199,8 +202,15 @@ def test_every_data_test_can_fail(project, sample_warehouse):
             connection.execute(f"insert into {table} from {table} limit 1")
     assert dbt(project, "test", "--exclude-resource-type=unit_test").returncode == 1
     results = json.loads((project / "target" / "run_results.json").read_bytes())["results"]
-    assert len(results) > 30
-    assert [result["unique_id"] for result in results if result["status"] != "fail"] == []
+    nodes = json.loads((project / "target" / "manifest.json").read_bytes())["nodes"]
+    known = {*KNOWN_MARTS, *STAGING, *OTHER_MODELS}
+    ours = {
+        result["unique_id"]: result["status"]
+        for result in results
+        if (refs := {ref["name"] for ref in nodes[result["unique_id"]]["refs"]}) and refs <= known
+    }
+    assert len(ours) > 30
+    assert [test for test, status in ours.items() if status != "fail"] == []
 
 
 @pytest.mark.parametrize(

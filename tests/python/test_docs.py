@@ -6,8 +6,20 @@ import sys
 from datetime import date
 
 import duckdb
+import pytest
 import yaml
-from support import ROOT, SAMPLE, assert_succeeded, dbt, query, refresh, replace_in, run, write
+from support import (
+    KNOWN_MARTS,
+    ROOT,
+    SAMPLE,
+    assert_succeeded,
+    dbt,
+    query,
+    refresh,
+    replace_in,
+    run,
+    write,
+)
 
 
 def code_blocks(page, language):
@@ -37,6 +49,8 @@ def test_each_example_query_gives_rows(sample_warehouse):
 def test_the_recipes(project):
     database, data = project / "olist.duckdb", shutil.copytree(SAMPLE, project / "data" / "raw")
     draft, *recipes = code_blocks("docs/developing.md", "sql|yaml|text")
+    if list(project.glob("models/**/agg_state_sales.sql")):
+        pytest.skip("the owner has followed the recipes")
     assert_succeeded(run(sys.executable, project / "ingest.py"))
     follow(project, draft)
     assert_succeeded(dbt(project, *code_blocks("docs/developing.md", "sh")[0].split()[1:]))
@@ -49,10 +63,22 @@ def test_the_recipes(project):
     assert "raw.targets: 1 lignes\n" in result.stdout
     total = "select sum(net_sales_value) from "
     assert query(database, total + "agg_state_sales") == query(database, total + "agg_daily_sales")
+    assert query(database, "select count(*) from seller_history") == [(20,)]
     assert query(database, "from stg_targets") == [(date(2018, 1, 1), 1_000_000)]
     assert query(database, "select sum(product_name_length) from stg_products") == query(
         database, "select sum(product_name_lenght::int) from raw.products"
     )
+
+
+@pytest.mark.parametrize("mart", [mart for mart in KNOWN_MARTS if mart.startswith("agg_")])
+def test_the_recipe_for_deleting_an_aggregate(project, warehouse, mart):
+    for suffix in ("sql", "yml"):
+        (project / "models" / "marts" / f"{mart}.{suffix}").unlink()
+    exposures = project / "models" / "exposures.yml"
+    write(exposures, exposures.read_text().replace(f"      - ref('{mart}')\n", ""))
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_succeeded(result)
+    assert f"Moved the table analytics.{mart} to set_aside" in result.stdout
 
 
 def test_the_workflow_runs_the_readmes_commands():

@@ -20,8 +20,8 @@ from support import (
     wait_for_line,
 )
 
-import ingest
 from ingest import load_raw
+from olist_pipeline import steps
 
 
 def test_a_kill_leaves_the_warehouse_and_the_next_run_cleans_up(warehouse):
@@ -76,7 +76,7 @@ def test_ctrl_c_leaves_load_raw_as_itself(warehouse, monkeypatch):
     def interrupt_as_duckdb_does(*_):
         raise RuntimeError("Query interrupted") from KeyboardInterrupt()
 
-    monkeypatch.setattr(ingest, "record_load", interrupt_as_duckdb_does)
+    monkeypatch.setattr(steps, "record_load", interrupt_as_duckdb_does)
     with pytest.raises(KeyboardInterrupt):
         load_raw(SAMPLE, warehouse)
     assert names_in(warehouse.parent) == ["olist.duckdb"]
@@ -103,7 +103,7 @@ def test_a_closed_pipe_tells_the_truth(database):
 def test_any_failure_ends_with_the_outcome_and_only_true_advice(
     warehouse, error, shown, blames_disk
 ):
-    fail = f"import os\nfrom olist_pipeline.publishing import draft\ndef fail(*_): {error}\ndraft.LiveFile.hold = fail"
+    fail = f"import os\nfrom olist_pipeline.publishing import draft\ndef fail(*_): {error}\ndraft.LiveFile.copy_to = fail"
     result = refresh(SAMPLE, warehouse, prelude=fail)
     assert result.returncode == 1
     assert shown in result.stderr

@@ -2,13 +2,13 @@
 
 import pytest
 from expected import Expected, assert_same_rows
-from support import MARTS, SAMPLE, assert_succeeded, contents, query, read_csv, refresh
+from support import KNOWN_MARTS, SAMPLE, assert_succeeded, contents, query, read_csv, refresh
 
 from ingest import CSV_TABLES
 from scripts.generate_data import generate
 
 
-@pytest.mark.parametrize("mart", [mart for mart in MARTS if mart != "last_refresh"])
+@pytest.mark.parametrize("mart", KNOWN_MARTS)
 def test_a_mart_of_the_sample_is_as_calculated(sample_warehouse, mart):
     assert_same_rows(query(sample_warehouse, f"from {mart}"), getattr(Expected(SAMPLE), mart)())
 
@@ -44,9 +44,9 @@ def test_marts_are_described_in_the_database_and_use_types_that_bi_tools_read(sa
     columns = query(
         sample_warehouse,
         "select table_name, t.comment, c.comment, data_type "
-        f"from duckdb_tables() t join duckdb_columns() c using (table_name) where table_name in {MARTS}",
+        f"from duckdb_tables() t join duckdb_columns() c using (table_name) where table_name in {KNOWN_MARTS}",
     )
-    assert {column[0] for column in columns} == set(MARTS)
+    assert {column[0] for column in columns} == set(KNOWN_MARTS)
     types = {"VARCHAR", "INTEGER", "BIGINT", "DECIMAL(18,2)", "DOUBLE", "DATE", "TIMESTAMP"}
     for mart, grain, description, data_type in columns:
         assert grain.startswith("One row"), mart

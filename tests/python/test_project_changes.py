@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 
 import duckdb
 import pytest
@@ -12,26 +11,16 @@ from support import (
     SAMPLE,
     assert_refused,
     assert_succeeded,
-    names_in,
-    query,
     read_csv,
     refresh,
+    relations,
     replace_in,
-    run,
     write,
 )
 
 from ingest import load_raw
 from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.errors import PipelineError
-
-TABLE = "{{ config(materialized='table', contract={'enforced': false}) }} "
-INCREMENTAL = "{{ config(materialized='incremental', contract={'enforced': false}) }} "
-
-
-def relations(database, schema="analytics"):
-    listed = f"select table_name from information_schema.tables where table_schema = '{schema}'"
-    return {name for (name,) in query(database, listed)}
 
 
 def test_no_selector_or_variable_hides_a_failing_test(project, warehouse):
@@ -63,16 +52,13 @@ def test_a_dotenv_in_utf_16_is_named(project, warehouse):
 def test_no_change_of_folder_or_environment_outlives_dbt(tmp_path, monkeypatch):
     monkeypatch.setenv("DBT_EMPTY", "true")
     before = os.getcwd(), dict(os.environ)
-    with dbt_environment(tmp_path, tmp_path / "draft.duckdb"):
+    with dbt_environment(tmp_path / "draft.duckdb"):
         assert "DBT_EMPTY" not in os.environ
     assert (os.getcwd(), dict(os.environ)) == before
 
 
-def test_the_summary_and_exports_follow_the_marts_to_another_schema(
-    project, warehouse, sample_warehouse, other_data
-):
+def test_the_summary_and_exports_follow_the_marts_to_another_schema(project, warehouse, other_data):
     replace_in(project / "dbt_project.yml", "    marts:\n", "    marts:\n      +schema: star\n")
-    shutil.copystat(sample_warehouse, warehouse)  # sealed, so the draft starts empty
     result = refresh(other_data, warehouse, "--parquet", project / "out", project=project)
     assert_succeeded(result)
     items = len(read_csv(other_data, "order_items"))
@@ -80,76 +66,7 @@ def test_the_summary_and_exports_follow_the_marts_to_another_schema(
     assert len(duckdb.read_parquet(str(project / "out" / "fct_order_items.parquet"))) == items
     assert relations(warehouse, "analytics_star") == set(MARTS)
     assert not relations(warehouse) & set(MARTS)
-    assert "Removed analytics.fct_orders" in result.stdout
-
-
-def test_what_the_project_dropped_goes_and_what_is_the_users_stays(project, warehouse):
-    marts, out, seed = project / "models" / "marts", project / "out", project / "seeds" / "goal.csv"
-    own = {"renamed": TABLE, "taken_over": TABLE, "history": INCREMENTAL}
-    for name, config in own.items():
-        write(marts / f"{name}.sql", config + "select 1 as a")
-    write(
-        project / "models" / "a_view.sql",
-        "select *, 1.5 as b from {{ ref('dim_dates') }} where year in (1, 2)",
-    )
-    write(seed, "amount\n1000000\n")
-    assert_succeeded(refresh(SAMPLE, warehouse, "--parquet", out, project=project))
-
-    (marts / "renamed.sql").rename(marts / "new_name.sql")
-    for path in (
-        marts / "taken_over.sql",
-        marts / "history.sql",
-        project / "models" / "a_view.sql",
-    ):
-        path.unlink()
-    write(seed, "amount,note\n1000000.55,new\n")
-    with duckdb.connect(warehouse) as connection:
-        connection.execute("create or replace table analytics.taken_over as select 2 as a")
-    for name in ("taken_over", "mine"):
-        write(out / f"{name}.parquet", "the user's")
-    result = refresh(SAMPLE, warehouse, "--parquet", out, project=project)
-    assert_succeeded(result)
-
-    assert query(warehouse, "from goal") == [(1000000.55, "new")]
-    assert relations(warehouse) & {*own, "new_name", "a_view"} == {
-        "new_name",
-        "taken_over",
-        "history",
-    }
-    assert query(warehouse, "from taken_over") == [(2,)]
-    assert names_in(out) == sorted(
-        f"{n}.parquet" for n in [*MARTS, "new_name", "taken_over", "mine"]
-    )
-    for note in ("Removed analytics.renamed", "Removed analytics.a_view", "Kept analytics.taken_over", f"Removed {out / 'renamed.parquet'}"):  # fmt: skip
-        assert note in result.stdout
-
-
-def test_the_sample_leaves_no_row_in_real_history(project, warehouse, other_data):
-    models = project / "models"
-    write(models / "order_log.sql", INCREMENTAL + "select order_id from {{ ref('fct_orders') }}")
-    write(models / "unrelated.sql", INCREMENTAL + "select 1 as a")
-    write(
-        project / "snapshots" / "sellers.yml",
-        "snapshots: [{name: seller_log, relation: ref('dim_sellers'), "
-        "config: {unique_key: seller_id, strategy: check, check_cols: all}}]",
-    )
-    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
-    loaded = run(
-        sys.executable, project / "ingest.py", "--data", other_data, "--database", warehouse
-    )
-    assert_succeeded(loaded)
-    assert "analytics.order_log starts again" in loaded.stdout
-    assert_succeeded(refresh(other_data, warehouse, project=project))
-
-    for log, table, key in (
-        ("order_log", "orders", "order_id"),
-        ("seller_log", "sellers", "seller_id"),
-    ):
-        real = sorted((row[key],) for row in read_csv(other_data, table))
-        assert query(warehouse, f"select {key} from {log} order by all") == real
-    assert query(warehouse, "from unrelated") == [(1,), (1,)]
-    kept = min(relations(warehouse, "sample_history"))
-    assert query(warehouse, f"select count(*) from sample_history.{kept}") == [(299,)]
+    assert "Moved the table analytics.fct_orders to set_aside." in result.stdout
 
 
 def test_the_sample_never_replaces_real_data(database, other_data, tmp_path):
@@ -161,3 +78,50 @@ def test_the_sample_never_replaces_real_data(database, other_data, tmp_path):
     with pytest.raises(PipelineError, match="invented sample"):
         load_raw(shutil.copytree(SAMPLE, tmp_path / "raw"), database)
     assert database.read_bytes() == before
+
+
+def test_a_model_that_is_deleted_and_restored_has_its_tests_again(project, warehouse):
+    model = project / "models" / "mine.sql"
+    write(model, "select 1 as a")
+    write(
+        model.with_suffix(".yml"),
+        "models: [{name: mine, columns: [{name: a, data_tests: [unique]}]}]",
+    )
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+
+    model.unlink()
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_refused(
+        result, "unique_mine_a", "mine.yml refers to mine, which the project does not have"
+    )
+
+    write(model, "select 1 as a union all select 1")
+    assert_refused(refresh(SAMPLE, warehouse, project=project), "unique_mine_a", "failed on 1 row")
+    write(model, "{{ config(enabled=false) }} select 1 as a")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "names"),
+    [
+        ("tests/dbt/mine.sql", "from {{ ref('gone') }}", ["The test mine", "mine.sql", "gone"]),
+        ("tests/dbt/mine.sql", "from {{ source('olist_raw', 'gone') }}", ["The test mine", "mine.sql", "gone"]),
+        ("models/mine.yml", "exposures: [{name: page, type: dashboard, owner: {name: me}, depends_on: [\"ref('gone')\"]}]", ["page", "mine.yml", "gone"]),
+    ],
+)  # fmt: skip
+def test_what_refers_to_something_missing_is_named_on_every_run(
+    project, warehouse, file, text, names
+):
+    write(project / file, text)
+    for _ in range(2):
+        assert_refused(refresh(SAMPLE, warehouse, project=project), *names)
+
+
+def test_the_parse_is_reused_only_while_files_and_variables_are_unchanged(project, warehouse):
+    def parses_in_full(word):
+        result = refresh(SAMPLE, warehouse, "--verbose", project=project, env={"WORD": word})
+        assert_succeeded(result)
+        return "saved manifest not found" in result.stdout
+
+    write(project / "models" / "mine.sql", "select '{{ env_var('WORD') }}' as word")
+    assert [parses_in_full(word) for word in "aab"] == [True, False, True]

@@ -6,10 +6,14 @@ import duckdb
 import pytest
 from support import (
     IS_WINE,
+    KNOWN_MARTS,
+    OTHER_MODELS,
     SAMPLE,
+    STAGING,
     assert_refused,
     assert_succeeded,
     edited,
+    execute,
     finish,
     holder,
     names_in,
@@ -23,7 +27,6 @@ from support import (
 )
 
 from ingest import load_raw
-from olist_pipeline import windows
 from olist_pipeline.errors import PipelineError
 from scripts.generate_data import generate
 
@@ -44,8 +47,6 @@ def held_as_on_windows(failures, meanwhile="pass"):
 import os, subprocess
 from olist_pipeline.publishing import renames
 renames.PATIENCE_SECONDS = 1.5
-from olist_pipeline.publishing import live_file
-live_file.try_replace_under_readers = lambda *_: None
 real_replace, attempts = os.replace, []
 def replace(source, target):
     if str(target).endswith('olist.duckdb') and len(attempts) < {failures}:
@@ -58,7 +59,7 @@ os.replace = replace
 """
 
 
-@pytest.mark.skipif(IS_WINE, reason="Wine 10 has no rename with POSIX semantics")
+@posix_only
 def test_a_reader_does_not_block_and_keeps_its_whole_old_view(new_data, warehouse):
     with duckdb.connect(warehouse, read_only=True) as reader:
         assert_succeeded(refresh(new_data, warehouse))
@@ -135,34 +136,12 @@ def test_a_file_that_stays_held_is_left_intact(new_data, warehouse):
 
 
 @windows_only
-def test_a_reader_that_does_not_share_the_file_is_not_replaced_under(new_data, warehouse):
+def test_on_windows_a_reader_stops_the_publication(new_data, warehouse):
     before = warehouse.read_bytes()
-    with warehouse.open("rb"):
+    with duckdb.connect(warehouse, read_only=True):
         assert_refused(run_ingest(new_data, warehouse), "open in another program")
     assert warehouse.read_bytes() == before
     assert names_in(warehouse.parent) == ["olist.duckdb"]
-
-
-@posix_only
-@pytest.mark.parametrize("read_only", [True, False], ids=["reader", "writer"])
-def test_the_second_kind_of_rename_is_never_made_under_a_writer(new_data, warehouse, read_only):
-    hold = f"import duckdb, sys; c = duckdb.connect(sys.argv[1], {read_only}); print(flush=True); sys.stdin.read()"
-    connect = f"global tool; tool = subprocess.Popen([sys.executable, '-c', {hold!r}, target], stdin=-1, stdout=-1); tool.stdout.readline()"
-    as_on_ntfs = "live_file.try_replace_under_readers = os.rename"
-    result = run_ingest(new_data, warehouse, prelude=held_as_on_windows(1000, connect) + as_on_ntfs)
-    assert result.returncode == (0 if read_only else 1), result.stderr
-    assert query(warehouse, CITY) == [(int(read_only),)]
-
-
-@windows_only
-def test_windows_understands_our_rename_request(tmp_path, monkeypatch):
-    if IS_WINE:  # It knows only the older request, FileRenameInfo, whose layout is the same.
-        monkeypatch.setattr(windows, "_FILE_RENAME_INFO_EX", 3)
-    source, target = tmp_path / "é new", tmp_path / "é old"
-    source.write_text("new")
-    target.write_text("old")
-    windows.try_replace_under_readers(source, target)
-    assert (names_in(tmp_path), target.read_text()) == ([target.name], "new")
 
 
 def test_a_write_between_two_attempts_is_not_lost(new_data, warehouse):
@@ -172,12 +151,14 @@ def test_a_write_between_two_attempts_is_not_lost(new_data, warehouse):
     assert query(warehouse, "from main.mine") == [(7,)]
 
 
-def test_the_file_does_not_grow_from_one_refresh_to_the_next(tmp_path, database):
+def test_the_file_does_not_grow_from_one_refresh_to_the_next(tmp_path, project, database):
+    for model in (project / "models").rglob("*.sql"):  # An owner's may need the old tables.
+        if model.stem not in (*KNOWN_MARTS, *STAGING, *OTHER_MODELS):
+            pytest.skip("the project has models of its owner's")
     generate(tmp_path / "data", scale=0.1, seed=2)
-    with duckdb.connect(database) as connection:  # With this in it, each draft is a copy.
-        connection.execute("create table mine as select 7")
     sizes = []
     for _ in range(3):
-        assert_succeeded(refresh(tmp_path / "data", database))
+        assert_succeeded(refresh(tmp_path / "data", database, project=project))
         sizes.append(database.stat().st_size)
+        execute(database, "create or replace view mine as from analytics.fct_orders")
     assert max(sizes) <= sizes[0] * 1.1

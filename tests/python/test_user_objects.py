@@ -16,12 +16,16 @@ from support import (
     assert_succeeded,
     contents,
     edited,
+    execute,
     holder,
     names_in,
     posix_only,
     query,
     refresh,
+    replace_in,
     run,
+    set_aside,
+    write,
 )
 
 from ingest import load_raw
@@ -43,6 +47,10 @@ OWN_OBJECTS = """
     create view mine.order_count as select count(*) from analytics.fct_orders;
     create macro twice(x) as 2 * x;
 """
+SNAPSHOT = (
+    "snapshots: [{name: log, relation: ref('dim_sellers'), "
+    "config: {unique_key: seller_id, strategy: check, check_cols: [seller_city]}}]"
+)
 
 
 def crash_after(database, sql):
@@ -80,11 +88,7 @@ def test_own_snapshots_and_incremental_models_keep_their_history(project, data, 
         "{{ config(materialized='incremental') }} "
         "select twice(count(*)) as n from {{ ref('dim_sellers') }}"
     )
-    (project / "snapshots").mkdir()
-    (project / "snapshots" / "sellers.yml").write_text(
-        "snapshots: [{name: seller_history, relation: ref('dim_sellers'), "
-        "config: {unique_key: seller_id, strategy: check, check_cols: [seller_city]}}]"
-    )
+    write(project / "snapshots" / "log.yml", SNAPSHOT)
     assert_succeeded(refresh(data, warehouse, project=project))
     with edited(data, "sellers") as sellers:
         sellers[0]["seller_city"] = "moved"
@@ -94,7 +98,7 @@ def test_own_snapshots_and_incremental_models_keep_their_history(project, data, 
 
     assert_succeeded(refresh(data, warehouse, "--full-refresh", project=project))
     assert query(warehouse, "from history") == [(40,)]
-    assert query(warehouse, "select count(*), count(dbt_valid_to) from seller_history") == [(21, 1)]
+    assert query(warehouse, "select count(*), count(dbt_valid_to) from log") == [(21, 1)]
 
 
 def test_a_crashed_writers_changes_survive_but_not_on_the_marts(warehouse, sample_warehouse):
@@ -216,8 +220,11 @@ def test_a_users_foreign_key_in_the_way_is_named_and_not_blamed_on_the_disk(ware
     assert "cannot be read" not in result.stderr
 
 
-def test_a_warehouse_of_format_1_refreshes_whole(project, database, tmp_path, sample_warehouse):
-    archive = ["git", "archive", "--format=zip", "7bc1405"]
+@pytest.mark.parametrize("commit", ["7bc1405", "eb07ad6"], ids=["format 1", "format 2"])
+def test_a_warehouse_of_an_earlier_release_refreshes_whole(
+    project, database, tmp_path, sample_warehouse, commit
+):
+    archive = ["git", "archive", "--format=zip", commit]
     release = shutil.which("git") and subprocess.run(archive, cwd=ROOT, capture_output=True)
     if not release or release.returncode:
         pytest.skip("needs git, and the project's history")
@@ -227,14 +234,19 @@ def test_a_warehouse_of_format_1_refreshes_whole(project, database, tmp_path, sa
         (folder / "models" / "history.sql").write_text(
             "{{ config(materialized='incremental') }} select 1"
         )
+        write(folder / "snapshots" / "log.yml", SNAPSHOT)
+    # The one change that those releases need on DuckDB 2.
+    total = "items.item_price + items.freight_value"
+    replace_in(old / "models/marts/fct_order_items.sql", total, f"({total})::decimal(18, 2)")
     assert_succeeded(refresh(SAMPLE, database, project=old))
-    with duckdb.connect(database) as connection:
-        connection.execute(OWN_OBJECTS)
+    execute(database, OWN_OBJECTS + "create table analytics.taken as select 'by hand'")
+    write(project / "models" / "taken.sql", "select 1 as a")
     own = [
         "mine.notes",
         "main.texts",
         "raw.budget",
         "targets",
+        "(select seller_id, dbt_scd_id, dbt_valid_from, dbt_valid_to from log order by all)",
         "mine.order_count",
         'mine."v1.2 [draft]"',
     ]
@@ -244,6 +256,10 @@ def test_a_warehouse_of_format_1_refreshes_whole(project, database, tmp_path, sa
     assert [query(database, f"from {name}") for name in own] == before
     assert query(database, "select main.twice(count(*)) from history") == [(4,)]
     assert contents(database) == contents(sample_warehouse)
+    assert set_aside(database)["analytics_taken"] == [("by hand",)]
+    assert "raw_orders" not in set_aside(database)
+    again = refresh(SAMPLE, database, project=project)
+    assert (again.returncode, "set_aside" in again.stdout) == (0, False)
 
 
 @posix_only

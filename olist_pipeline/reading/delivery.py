@@ -1,33 +1,36 @@
-"""Keeps what was loaded, and how it is to be read, in the schema raw_meta."""
+"""A set of files with the choices on how to read them, and its record in the schema raw_meta."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from olist_pipeline.database import Connection, literal
-from olist_pipeline.declaration import agreement_checks
-from olist_pipeline.errors import PipelineError
+from olist_pipeline.database import Connection, Relation, literal, rows_if_any
+from olist_pipeline.declaration import check_accepted
 from olist_pipeline.reading.locate import InputFile
 from olist_pipeline.reading.table import Size
 
 
-def check_accepted(names: Sequence[str]) -> None:
-    for name in names:
-        if name not in (checks := agreement_checks()):
-            raise PipelineError(f"{name!r} is not one of the checks {', '.join(checks)}.")
+@dataclass(frozen=True)
+class Delivery:
+    files: list[InputFile]
+    date_order: str | None
+    accept: Sequence[str]
+
+    def __post_init__(self) -> None:
+        check_accepted(self.accept)
+
+
+def loaded_tables(connection: Connection) -> list[Relation]:
+    return rows_if_any(connection, "select 'raw', table_name from raw_meta.loaded_files")
 
 
 def record_load(
-    connection: Connection,
-    files: list[InputFile],
-    sizes: dict[str, Size],
-    date_order: str | None,
-    accept: Sequence[str],
-    is_sample: bool,
+    connection: Connection, delivery: Delivery, sizes: dict[str, Size], is_sample: bool
 ) -> None:
     rows = ", ".join(
         f"({literal(file.table.name)}, {literal(file.table.file)}, {literal(str(file.origin))}, "
         f"{sizes[file.table.name].rows}::bigint, {sizes[file.table.name].bytes}::bigint)"
-        for file in files
+        for file in delivery.files
     )
     connection.execute(
         f"""
@@ -36,8 +39,8 @@ def record_load(
         select
             *,
             timestamp '{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}' as loaded_at_utc,
-            nullif({literal(date_order or "")}, '') as stated_date_order,
-            [{", ".join(map(literal, sorted(set(accept))))}]::varchar[] as accepted_checks,
+            nullif({literal(delivery.date_order or "")}, '') as stated_date_order,
+            [{", ".join(map(literal, sorted(set(delivery.accept))))}]::varchar[] as accepted_checks,
             {is_sample} as is_sample,
         from (values {rows}) as files (table_name, file_name, source_folder, row_count, byte_count);
 

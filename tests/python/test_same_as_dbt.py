@@ -1,0 +1,86 @@
+"""A refresh gives the tables that ingest.py and then dbt build give."""
+
+import shutil
+import sys
+
+import pytest
+from support import (
+    assert_succeeded,
+    dbt,
+    edited,
+    execute,
+    query,
+    refresh,
+    relations,
+    replace_in,
+    run,
+    write,
+)
+
+TABLE = "{{ config(materialized='table') }} "
+SELLERS = "select count(*) as n from {{ ref('dim_sellers') }}"
+SNAPSHOT = (
+    "snapshots: [{name: seller_log, relation: ref('dim_sellers'), "
+    "config: {unique_key: seller_id, strategy: check, check_cols: [seller_city]}}]"
+)
+# Each of these alone can tell whether the old tables were dropped before the build.
+PROJECTS = {
+    "this, history and a file": {
+        "models/grows.sql": TABLE + SELLERS + "{% if load_relation(this) %} union all from {{ this }}{% endif %}",
+        "models/log.sql": "{{ config(materialized='incremental') }} " + SELLERS,
+        "snapshots/sellers.yml": SNAPSHOT,
+        "models/from_file.sql": TABLE + "from read_csv('notes/a.csv')",
+        "notes/a.csv": "a\n1\n",
+    },
+    "a hook on a model": {
+        "models/hooked.sql": "{{ config(materialized='table', pre_hook='{{ keep() }}') }} " + SELLERS,
+        "macros/keep.sql": "{% macro keep() %}{% if load_relation(this) %} insert into audit from {{ this }} {% endif %}{% endmacro %}",
+    },
+    "a hook at the start": {
+        "dbt_project.yml": "on-run-start: \"insert into audit select count(*) from {{ ref('dim_dates') }}\"\n",
+    },
+    "a stored view": {
+        "models/before.sql": TABLE + "select count(*) as n from old_dates",
+        "models/marts/dim_dates.sql": "-- depends_on: {{ ref('before') }}\n",
+    },
+}  # fmt: skip
+
+
+def tables(database):
+    return {
+        (schema, name): query(
+            database,
+            f"select columns(c -> not regexp_matches(c, '^dbt_|loaded_at')) from {schema}.{name} order by all",
+        )
+        for schema in ("analytics", "main", "raw", "set_aside")
+        for name in relations(database, schema)
+    }
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_both_ways_give_the_same_tables(project, data, warehouse, name):
+    for file, text in PROJECTS[name].items():
+        path = project / file
+        write(path, text + (path.read_text(encoding="utf-8") if path.exists() else ""))
+    execute(
+        warehouse,
+        "create table audit (n bigint); create view old_dates as from analytics.dim_dates",
+    )
+    plain = shutil.copy(warehouse, project)
+
+    for number in range(2):
+        with edited(data, "sellers") as sellers:
+            sellers.append({**sellers[0], "seller_id": f"{number:032}"})
+            sellers[0]["seller_city"] = f"city {number}"
+        assert_succeeded(refresh(data, warehouse, project=project))
+        assert_succeeded(run(sys.executable, project / "ingest.py", "--data", data))
+        assert_succeeded(dbt(project, "build", "--exclude-resource-type=unit_test"))
+    assert tables(warehouse) == tables(plain)
+
+
+def test_a_table_that_becomes_incremental_keeps_its_rows(project, data, warehouse):
+    write(project / "models" / "log.sql", TABLE + SELLERS)
+    assert_succeeded(refresh(data, warehouse, project=project))
+    replace_in(project / "models" / "log.sql", "'table'", "'incremental'")
+    assert_succeeded(refresh(data, warehouse, project=project))
+    assert query(warehouse, "from log") == [(20,), (20,)]

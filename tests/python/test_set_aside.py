@@ -1,0 +1,163 @@
+"""A run deletes no table that it does not rebuild."""
+
+import shutil
+
+import duckdb
+import pytest
+from support import (
+    MARTS,
+    SAMPLE,
+    assert_succeeded,
+    dbt,
+    execute,
+    names_in,
+    query,
+    read_csv,
+    refresh,
+    relations,
+    replace_in,
+    run_ingest,
+    set_aside,
+    write,
+)
+
+from ingest import load_raw
+
+TABLE = "{{ config(materialized='table', contract={'enforced': false}) }} "
+INCREMENTAL = "{{ config(materialized='incremental') }} "
+SNAPSHOT = (
+    "snapshots: [{name: seller_log, relation: ref('dim_sellers'), "
+    "config: {unique_key: seller_id, strategy: check, check_cols: all}}]"
+)
+TENTH_FILE = (
+    "      - {name: budget, config: {meta: {file: budget.csv}}, columns: [{name: amount}]}\n"
+)
+
+
+def test_what_the_project_no_longer_has_is_moved_unless_it_is_a_source(project, warehouse):
+    models, seed = project / "models", project / "seeds" / "goal.csv"
+    files = {
+        models / "updated.sql": TABLE + "select 1 as a",
+        models / "history.sql": INCREMENTAL + "select 2 as a",
+        models / "a_view.sql": "select 3 as a",
+        models / "now_a_source.sql": TABLE + "select 4 as a",
+        project / "snapshots" / "sellers.yml": SNAPSHOT,
+        project / "seeds" / "old_goal.csv": "a\n5\n",
+    }
+    for path, text in {**files, seed: "amount\n1000000\n"}.items():
+        write(path, text)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    execute(warehouse, "update analytics.updated set a = 9")
+    history = query(warehouse, "from seller_log order by all")
+
+    for path in files:
+        path.unlink()
+    write(models / "seller_log.sql", TABLE + "select 'a model has the name now' as a")
+    write(
+        models / "mine.yml",
+        "sources: [{name: mine, schema: analytics, tables: [{name: now_a_source}]}]",
+    )
+    write(seed, "amount,note\n1000000.55,new\n")
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_succeeded(result)
+    kept = set_aside(warehouse)
+    assert kept.pop("analytics_a_view")[0][0].endswith("SELECT 3 AS a;")
+    assert kept == {
+        "analytics_updated": [(9,)],
+        "analytics_history": [(2,)],
+        "analytics_old_goal": [(5,)],
+        "analytics_seller_log": history,
+    }
+    assert result.stdout.count(" to set_aside.analytics_") == 5
+    assert not relations(warehouse) & {"updated", "history", "a_view", "old_goal"}
+    assert query(warehouse, "from now_a_source, goal") == [(4, 1000000.55, "new")]
+
+    execute(warehouse, "create table analytics.updated as select 'mine now'")
+    assert "set_aside" not in refresh(SAMPLE, warehouse, project=project).stdout
+    assert query(warehouse, "from updated") == [("mine now",)]
+
+
+def test_a_users_table_is_moved_when_the_project_takes_its_name(project, data, warehouse):
+    execute(
+        warehouse,
+        """create table analytics.Taken as select 1 as a; create table analytics.log as select 2 as a;
+        create view analytics.seen as select 3 as a; create table raw.budget as select 4 as a""",
+    )
+    for name, config in {"taken": TABLE, "log": INCREMENTAL, "seen": ""}.items():
+        write(project / "models" / f"{name}.sql", config + "select 0 as a")
+    sources = project / "models" / "sources.yml"
+    write(sources, sources.read_text(encoding="utf-8") + TENTH_FILE)
+    write(data / "budget.csv", "amount\n5\n")
+    result = refresh(data, warehouse, project=project)
+    assert "Moved the table analytics.Taken to set_aside.analytics_Taken_" in result.stdout
+    kept = set_aside(warehouse)
+    assert kept.pop("analytics_seen")[0][0].endswith("SELECT 3 AS a;")
+    assert kept == {"analytics_Taken": [(1,)], "analytics_log": [(2,)], "raw_budget": [(4,)]}
+    assert query(warehouse, "from taken, log, seen, raw.budget") == [(0, 0, 0, "5")]
+
+    replace_in(sources, TENTH_FILE, "")
+    assert "Moved the table raw.budget" in run_ingest(data, warehouse, project=project).stdout
+    assert set_aside(warehouse)["raw_budget"] == [("5",)]
+
+
+def test_load_raw_says_what_it_set_aside(database):
+    execute(
+        database, "create schema analytics; create schema raw; create table raw.sellers as select 1"
+    )
+    with pytest.warns(UserWarning, match="Moved the table raw.sellers"):
+        load_raw(SAMPLE, database)
+    assert set_aside(database) == {"raw_sellers": [(1,)]}
+
+
+def test_what_plain_dbt_built_is_the_projects(project, sample_warehouse):
+    database = shutil.copy(sample_warehouse, project)
+    write(project / "models" / "mine.sql", TABLE + "select 1 as a")
+    write(project / "models" / "log.sql", INCREMENTAL + "select 1 as a")
+    assert_succeeded(dbt(project, "run", "--select", "mine", "log"))
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    assert set_aside(database) == {}
+    assert query(database, "from log") == [(1,), (1,)]
+
+
+def test_the_sample_leaves_no_row_in_real_history(project, warehouse, other_data):
+    models, ids = project / "models", "select order_id from {{ ref('fct_orders') }}"
+    write(models / "order_log.sql", INCREMENTAL + ids)
+    write(
+        models / "grows.sql",
+        TABLE + ids + "{% if load_relation(this) %} union from {{ this }}{% endif %}",
+    )
+    write(models / "unrelated.sql", INCREMENTAL + "select 1 as a")
+    write(project / "snapshots" / "sellers.yml", SNAPSHOT)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert (
+        "analytics.order_log to set_aside"
+        in run_ingest(other_data, warehouse, project=project).stdout
+    )
+    assert_succeeded(refresh(other_data, warehouse, project=project))
+
+    kept = set_aside(warehouse)
+    for log, table in {"order_log": "orders", "grows": "orders", "seller_log": "sellers"}.items():
+        key = f"{table[:-1]}_id"
+        real = sorted((row[key],) for row in read_csv(other_data, table))
+        assert query(warehouse, f"select {key} from {log} order by all") == real
+        assert len(kept[f"analytics_{log}"]) == len(read_csv(SAMPLE, table))
+    assert query(warehouse, "from unrelated") == [(1,), (1,)]
+    assert "analytics_fct_orders" not in kept
+
+
+def test_parquet_files_make_room_in_the_same_way(project, warehouse):
+    marts, out = project / "models" / "marts", project / "out"
+    write(marts / "old_name.sql", TABLE + "select 1 as a")
+    assert_succeeded(refresh(SAMPLE, warehouse, "--parquet", out, project=project))
+    (marts / "old_name.sql").rename(marts / "new_name.sql")
+    shutil.copy(out / "fct_orders.parquet", out / "my_copy.parquet")
+    write(out / "new_name.parquet", "the user's")
+
+    result = refresh(SAMPLE, warehouse, "--parquet", out, project=project)
+    assert f"Moved {out / 'old_name.parquet'} to " in result.stdout
+    assert names_in(out) == sorted(
+        [*(f"{n}.parquet" for n in [*MARTS, "new_name", "my_copy"]), "set_aside"]
+    )
+    taken, outdated = sorted((out / "set_aside").iterdir())
+    assert taken.read_text() == "the user's"
+    assert duckdb.read_parquet(str(outdated)).fetchall() == [(1,)]
