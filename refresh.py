@@ -25,17 +25,19 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
             console.print_counts(counts)
 
             project = parsing.result()
+            items = project.relation_of("fct_order_items")
+            last_summary = steps.last_real_summary(draft.connection, items)
             notes += steps.make_room_for_models(draft.connection, project)
             with console.progress_bar(len(project.nodes), hidden=options.verbose) as advance:
                 build = project.build(draft.connection, options.full_refresh, advance)
             console.print_build(*build)
-            summary = read_summary(draft.connection, project.relation_of("fct_order_items"))
+            summary = read_summary(draft.connection, items)
 
             with parquet_export(draft.connection, project.marts, options.parquet) as export_notes:
                 draft.publish()
 
     console.print_notes(notes + export_notes)
-    console.print_summary(*summary)
+    console.print_summary(summary, last_summary)
 
 
 def main() -> None:

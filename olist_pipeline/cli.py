@@ -47,7 +47,7 @@ def ingest_options(description: str | None) -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="NAME",
-        help="go on though the files fail this check of their agreement; repeatable",
+        help="go on though the files fail this check; repeatable",
     )
     parser.add_argument(
         "--memory-limit",

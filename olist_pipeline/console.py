@@ -8,9 +8,9 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
-from decimal import Decimal
 from logging.handlers import RotatingFileHandler
 
+from olist_pipeline.building.summary import Summary
 from olist_pipeline.paths import LOG_DIR, SAMPLE_DIR
 from olist_pipeline.reading.delivery import Delivery
 from olist_pipeline.windows import console_encoding
@@ -51,7 +51,15 @@ def print_notes(notes: Iterable[str]) -> None:
         print(note)
 
 
-def print_summary(orders: int, items: int, gross_value: Decimal) -> None:
+def print_summary(summary: Summary, last: Summary | None) -> None:
+    orders, items, gross_value = summary
+    if summary == last:
+        print("No change in orders, items or gross value since the last refresh.")
+    elif last:
+        print(
+            f"Change since the last refresh: {orders - last[0]:+,} orders, "
+            f"{items - last[1]:+,} items, {gross_value - last[2]:+,.2f} in gross value."
+        )
     print("\nRésumé prêt pour le dashboard")
     print(f"Commandes: {orders:,}")
     print(f"Lignes de commande: {items:,}")

@@ -11,6 +11,8 @@ import yaml
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.paths import PROJECT_DIR
 
+FOLLOWS_LAST_LOAD = "orders_follow_last_load"  # the one check that the loader makes, not dbt
+
 
 @dataclass(frozen=True)
 class Table:
@@ -38,7 +40,7 @@ def csv_tables() -> dict[str, str]:
 def acceptable_checks() -> list[str]:
     with read_yaml("dbt_project.yml") as document:
         checks = document["data_tests"]["olist_pipeline"]["agreement"]
-        return [name for name in checks if not name.startswith("+")]
+        return [name for name in checks if not name.startswith("+")] + [FOLLOWS_LAST_LOAD]
 
 
 def check_accepted(names: Iterable[str]) -> None:

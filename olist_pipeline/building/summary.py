@@ -4,11 +4,11 @@ from decimal import Decimal
 
 from olist_pipeline.database import Connection, Relation, identifier
 
+Summary = tuple[int, int, Decimal]  # the orders that have items, the items, price plus freight
 
-def read_summary(connection: Connection, items: Relation) -> tuple[int, int, Decimal]:
-    """Return the orders that have items, the items, and their price plus freight."""
-    [(orders, rows, gross_value)] = connection.execute(
-        "select count(distinct order_id), count(*), coalesce(sum(gross_item_value), 0) "
+
+def read_summary(connection: Connection, items: Relation) -> Summary:
+    return connection.execute(
+        "select count(distinct order_id), count(*), coalesce(sum(gross_item_value), 0)::decimal(38, 2) "
         f"from {identifier(*items)}"
-    ).fetchall()
-    return orders, rows, gross_value
+    ).fetchall()[0]

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from olist_pipeline.database import Connection, Relation, identifier, rows_if_any
+from olist_pipeline.declaration import FOLLOWS_LAST_LOAD
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.paths import SAMPLE_DIR, refresh_command
 
@@ -23,3 +24,43 @@ def refuse_sample(database: Path) -> None:
         "Give the sample a warehouse of its own:\n"
         f"    {refresh_command('--data', SAMPLE_DIR, '--database', other_file)}"
     )
+
+
+def remember_orders(connection: Connection) -> None:
+    """Keep what refuse_going_back() needs, before raw.orders is replaced."""
+    columns = "order_id::varchar as id, order_status::varchar as status"
+    rows_if_any(connection, f"create temp table last_load as select {columns} from raw.orders")
+
+
+def refuse_going_back(connection: Connection) -> None:
+    """Padding does not count, nor does a row of the last load that was no order, such as a total."""
+    faults = rows_if_any(
+        connection,
+        r"""
+        with changed as (
+            select regexp_extract(id, '[!-~]+') as id, status
+            from temp.last_load anti join raw.orders on id = order_id and status = order_status
+            where id ~ '[^!-~]*[\w-]+[^!-~]*' and status ~ '(?i).*[a-z]{5}.*'
+        )
+        select
+            case
+                when order_id is null then 'Orders that they lack'
+                when status ilike '%delivered%'
+                    and order_status ~ '(?i).*(created|approved|invoiced|processing|shipped).*'
+                    then 'Delivered orders that they take back to an earlier stage'
+            end as fault,
+            count(distinct id), min(id)
+        from changed left join raw.orders on id = regexp_extract(order_id, '[!-~]+')
+        where fault is not null group by fault order by fault desc
+        """,
+    )
+    if faults:
+        listed = "".join(
+            f"    {fault}: {count:,}, such as {id_}.\n" for fault, count, id_ in faults
+        )
+        raise PipelineError(
+            f"The files go back on what the warehouse has.\n{listed}"
+            "A load replaces the data and does not append to it, so it needs the whole latest "
+            f"export.\nIf you know that and want these files, add --accept {FOLLOWS_LAST_LOAD}"
+        )
+    connection.execute("drop table if exists temp.last_load")

@@ -41,7 +41,9 @@ def test_each_disagreement_is_named_and_can_be_accepted(project, data):
 
     result = refresh(data, database, "--accept", "reviews_cover_orders", project=project)
     assert_refused(result, CSV_TABLES["order_payments"], f"{figure}, where the most expected is 1.")
-    assert {*advised(result), "reviews_cover_orders"} == set(acceptable_checks())
+    assert {*advised(result), "reviews_cover_orders", "orders_follow_last_load"} == set(
+        acceptable_checks()
+    )
     assert "reviews_cover_orders" not in advised(result)
 
     result = refresh(
