@@ -26,7 +26,7 @@ sources:
       - name: customers
         description: One row per customer_id.
         config:
-          meta: {file: olist_customers_dataset.csv, key: [customer_id]}
+          meta: {file: olist_customers_dataset.csv, on_kaggle: true, key: [customer_id]}
         columns:
           - name: customer_id
             description: The customer of one order. Olist issues a new id for each order.
@@ -47,7 +47,7 @@ sources:
       - name: geolocation
         description: One row per observed point. Zip prefixes and whole rows repeat.
         config:
-          meta: {file: olist_geolocation_dataset.csv}
+          meta: {file: olist_geolocation_dataset.csv, on_kaggle: true}
         columns:
           - name: geolocation_zip_code_prefix
             description: The first five digits of the postal code.
@@ -68,7 +68,7 @@ sources:
       - name: order_items
         description: One row per unit sold.
         config:
-          meta: {file: olist_order_items_dataset.csv, key: [order_id, order_item_id]}
+          meta: {file: olist_order_items_dataset.csv, on_kaggle: true, key: [order_id, order_item_id]}
         columns:
           - name: order_id
             description: The order.
@@ -95,7 +95,7 @@ sources:
       - name: order_payments
         description: One row per payment of an order.
         config:
-          meta: {file: olist_order_payments_dataset.csv, key: [order_id, payment_sequential]}
+          meta: {file: olist_order_payments_dataset.csv, on_kaggle: true, key: [order_id, payment_sequential]}
         columns:
           - name: order_id
             description: The order.
@@ -116,7 +116,7 @@ sources:
       - name: order_reviews
         description: One row per review and order.
         config:
-          meta: {file: olist_order_reviews_dataset.csv, key: [review_id, order_id]}
+          meta: {file: olist_order_reviews_dataset.csv, on_kaggle: true, key: [review_id, order_id]}
         columns:
           - name: review_id
             description: The review, which can cover several orders.
@@ -143,7 +143,7 @@ sources:
       - name: orders
         description: One row per order.
         config:
-          meta: {file: olist_orders_dataset.csv, key: [order_id]}
+          meta: {file: olist_orders_dataset.csv, on_kaggle: true, key: [order_id]}
         columns:
           - name: order_id
             description: The order.
@@ -173,7 +173,7 @@ sources:
       - name: products
         description: One row per product.
         config:
-          meta: {file: olist_products_dataset.csv, key: [product_id]}
+          meta: {file: olist_products_dataset.csv, on_kaggle: true, key: [product_id]}
         columns:
           - name: product_id
             description: The product.
@@ -200,7 +200,7 @@ sources:
       - name: sellers
         description: One row per seller.
         config:
-          meta: {file: olist_sellers_dataset.csv, key: [seller_id]}
+          meta: {file: olist_sellers_dataset.csv, on_kaggle: true, key: [seller_id]}
         columns:
           - name: seller_id
             description: The seller.
@@ -218,7 +218,7 @@ sources:
       - name: product_category_translation
         description: One row per translated category.
         config:
-          meta: {file: product_category_name_translation.csv, key: [product_category_name]}
+          meta: {file: product_category_name_translation.csv, on_kaggle: true, key: [product_category_name]}
         columns:
           - name: product_category_name
             description: The category, in Portuguese.

@@ -28,7 +28,7 @@ def set_up() -> None:
 
 
 def print_delivery(delivery: Delivery) -> None:
-    for origin in dict.fromkeys(file.origin for file in delivery.files):
+    for origin in dict.fromkeys(file.place.origin for file in delivery.files):
         note = " (the invented sample, not Olist's data)" if origin == SAMPLE_DIR else ""
         print(f"Reading {origin}{note}")
     for name in delivery.accept:

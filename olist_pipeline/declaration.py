@@ -20,6 +20,7 @@ class Table:
     file: str
     kinds: dict[str, str]  # by column
     has_required_column: bool
+    is_on_kaggle: bool = False
 
     @property
     def relation(self) -> tuple[str, str]:
@@ -70,6 +71,7 @@ def _table(entry: dict[str, Any]) -> Table:
         file=_meta(entry)["file"],
         kinds={column: rule.get("kind", "text") for column, rule in rules.items()},
         has_required_column=any(rule.get("required") for rule in rules.values()),
+        is_on_kaggle=bool(_meta(entry).get("on_kaggle")),
     )
 
 

@@ -9,6 +9,6 @@ Summary = tuple[int, int, Decimal]  # the orders that have items, the items, pri
 
 def read_summary(connection: Connection, items: Relation) -> Summary:
     return connection.execute(
-        "select count(distinct order_id), count(*), coalesce(sum(gross_item_value), 0)::decimal(38, 2) "
+        "select count(distinct order_id), count(*), coalesce(sum(gross_item_value), 0) "
         f"from {identifier(*items)}"
     ).fetchall()[0]

@@ -28,9 +28,9 @@ def record_load(
     connection: Connection, delivery: Delivery, sizes: dict[str, Size], is_sample: bool
 ) -> None:
     rows = ", ".join(
-        f"({literal(file.table.name)}, {literal(file.table.file)}, {literal(str(file.origin))}, "
-        f"{sizes[file.table.name].rows}::bigint, {sizes[file.table.name].bytes}::bigint)"
-        for file in delivery.files
+        f"({literal(table.name)}, {literal(table.file)}, {literal(str(place.origin))}, "
+        f"{sizes[table.name].rows}::bigint, {sizes[table.name].bytes}::bigint)"
+        for table, place in delivery.files
     )
     connection.execute(
         f"""

@@ -21,11 +21,12 @@ def load_files(
 ) -> dict[str, Size]:
     """Return each table's size, or raise one error with the faults of all the files."""
     connection.execute("create schema if not exists raw")
+    largest_first = sorted(files, key=lambda file: -file.place.size)
     jobs: dict[str, Future[Size]] = {}
     with _loading_settings(connection), ExitStack() as stack:
         cursors = [stack.enter_context(connection.cursor()) for _ in files]
         try:
-            for cursor, file in zip(cursors, sorted(files, key=lambda f: -f.size), strict=True):
+            for cursor, file in zip(cursors, largest_first, strict=True):
                 jobs[file.table.name] = pool.submit(load_file, cursor, file, scratch_dir)
             wait(jobs.values())
         finally:  # After Ctrl+C, no job may outlive its cursor.

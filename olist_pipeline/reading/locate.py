@@ -1,116 +1,95 @@
-"""Finds each declared file: in the data folder, one folder down, in a zip, or as .csv.gz."""
+"""Chooses a place for each declared file, such that all come from one delivery, the latest."""
 
-import os
 import re
-import zipfile
-from collections.abc import Iterator
-from dataclasses import dataclass
 from difflib import get_close_matches
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
+from typing import NamedTuple, NoReturn
 
 from olist_pipeline.declaration import Table, declared_tables
 from olist_pipeline.errors import CsvError, MissingFilesError
 from olist_pipeline.paths import SAMPLE_DIR, refresh_command
+from olist_pipeline.reading.places import Place, list_places
 
 
-@dataclass(frozen=True)
-class Place:
-    """A file on disk, or a member of a zip."""
-
-    path: Path
-    member: zipfile.ZipInfo | None = None
-
-    @property
-    def name(self) -> str:
-        """That of the unpacked file, in lower case."""
-        if self.member:
-            return PureWindowsPath(self.member.filename).name.lower()
-        return self.path.name.lower().removesuffix(".gz")
-
-    @property
-    def is_packed(self) -> bool:
-        return bool(self.member) or self.path.suffix.lower() == ".gz"
-
-    def __str__(self) -> str:
-        return f"{self.member.filename} in {self.path}" if self.member else str(self.path)
-
-
-@dataclass(frozen=True)
-class InputFile:
+class InputFile(NamedTuple):
     table: Table
     place: Place
-
-    @property
-    def origin(self) -> Path:
-        return self.place.path if self.place.member else self.place.path.parent
-
-    @property
-    def size(self) -> int:
-        return self.place.member.file_size if self.place.member else self.place.path.stat().st_size
 
 
 def find_files(data: Path) -> list[InputFile]:
     """Return each raw table's file, or raise one error that lists all that are missing."""
     data = data.resolve()
-    found: dict[str, InputFile] = {}
-    seen: list[Place] = []
-    faults: list[str] = []
-    for places in _by_preference(data, faults):
-        seen += places
-        for table in declared_tables():
-            matches = [place for place in places if place.name == table.file.lower()]
-            if matches and table.name not in found:
-                found[table.name] = InputFile(table, _only_one(matches, table))
-        if len(found) == len(declared_tables()):
-            return [found[table.name] for table in declared_tables()]
-    missing = [table for table in declared_tables() if table.name not in found]
-    raise MissingFilesError(_describe(missing, data, seen, faults))
+    places, broken_zips = list_places(data)
+    best = {place.name: place for place in reversed(places)}
+    if missing := [table for table in declared_tables() if table.file.lower() not in best]:
+        raise MissingFilesError(_describe(missing, data, places, list(broken_zips.values())))
+    files = [InputFile(table, best[table.file.lower()]) for table in declared_tables()]
+
+    for path, fault in broken_zips.items():
+        if all(_is_newer(path, file.place.path) for file in files):
+            raise CsvError(f"{fault}\nIt is newer than the CSVs. Download it again, or remove it.")
+    _refuse_rivals({file.place.name: file.place for file in files}, places)
+    _refuse_strays(files, data)
+    return files
 
 
-def _by_preference(data: Path, faults: list[str]) -> Iterator[list[Place]]:
-    """Loose files here, then those one folder down, then all that is packed in either."""
-    here = [Place(data)] if data.is_file() else _files_in(data)
-    yield [place for place in here if not place.is_packed]
-    folders = sorted(filter(os.path.isdir, data.glob("[!.]*")))
-    below = [place for folder in folders for place in _files_in(folder)]
-    yield [place for place in below if not place.is_packed]
+def _refuse_rivals(chosen: dict[str, Place], places: list[Place]) -> None:
+    """A different copy may be passed over only if it is older, and of a lower rank.
 
-    packed = [place for place in here + below if place.is_packed]
-    for path in (place.path for place in here + below):
-        if path.suffix.lower() == ".zip" or path == data:
-            try:
-                with zipfile.ZipFile(path) as archive:
-                    packed += [Place(path, member) for member in archive.infolist()]
-            except (zipfile.BadZipFile, OSError) as error:
-                faults.append(f"{path} cannot be read as a zip ({error}). It may be incomplete.")
-    yield packed
-
-
-def _files_in(folder: Path) -> list[Place]:
-    return [Place(path) for path in sorted(folder.glob("*")) if os.path.isfile(path)]
-
-
-def _only_one(matches: list[Place], table: Table) -> Place:
-    if len(matches) > 1:
-        listed = "".join(f"\n    {place}" for place in matches)
-        raise CsvError(
-            f"{table.file} is in more than one place:{listed}\n"
-            "Remove all but one, or name the right folder or zip with --data."
-        )
-    return matches[0]
+    An origin that is read may have one such copy, as a zip has of a file that was then corrected.
+    """
+    origins, corrected = {place.origin for place in chosen.values()}, set()
+    for other in places:
+        name = re.sub(r" ?\(\d+\)(?=\.)", "", other.name)  # as browsers name a second download
+        if (read := chosen.get(name, other)) == other:
+            continue
+        is_newer, is_copy = _is_newer(other.path, read.path), name == other.name
+        matters = is_newer or (is_copy and (other.rank == read.rank or other.origin in origins))
+        if matters and other.checksum() != read.checksum():
+            if is_newer:
+                _refuse("A newer, different copy of a file would be passed over", other, read)
+            if other.rank == read.rank:
+                _refuse(f"{name} is in more than one place", read, other)
+            if other.origin in corrected:
+                _refuse("Two deliveries would be mixed", other.origin, read.origin)
+            corrected.add(other.origin)
 
 
-def _describe(missing: list[Table], data: Path, seen: list[Place], faults: list[str]) -> str:
+def _refuse_strays(files: list[InputFile], data: Path) -> None:
+    """A folder below is read for all of Olist's files but one, or for a file of its own name."""
+    for place in (file.place for file in files):
+        folder = place.path.parent
+        others = [f.place for f in files if f.table.is_on_kaggle and f.place.path.parent != folder]
+        is_its_own = folder.name.lower() in (place.name, Path(place.name).stem)
+        if folder.parent == data and len(others) > 1 and not is_its_own:
+            _refuse("Two deliveries would be mixed", place, others[0])
+
+
+def _is_newer(path: Path, other: Path) -> bool:
+    return path.stat().st_mtime_ns > other.stat().st_mtime_ns
+
+
+def _refuse(fault: str, one: Place | Path, other: Place | Path) -> NoReturn:
+    raise CsvError(
+        f"{fault}:\n    {one}\n    {other}\nKeep one whole delivery in the data folder and move "
+        "the rest out of it, or name the right folder or zip with --data."
+    )
+
+
+def _describe(missing: list[Table], data: Path, places: list[Place], advice: list[str]) -> str:
     taken = {table.file.lower() for table in declared_tables()}
-    others = {_gist(place.name): place for place in seen if place.name not in taken}
+    others = {_gist(place.name): place for place in places if place.name not in taken}
     for table in missing:
         for gist in get_close_matches(_gist(table.file), others, 1, 0.8):
-            faults.append(f"Is {others[gist]} meant? It must be a CSV named {table.file}.")
-    advice = faults or [
-        "Download them from https://www.kaggle.com/datasets/olistbr/brazilian-ecommerce",
-        "and put the zip, or its files, in the data folder. To try the pipeline on invented data:",
-        f"    {refresh_command('--data', SAMPLE_DIR)}",
-    ]
+            advice.append(f"Is {others[gist]} meant? It must be a CSV named {table.file}.")
+    if not advice and any(table.is_on_kaggle for table in missing):
+        advice = [
+            "Download Olist's from https://www.kaggle.com/datasets/olistbr/brazilian-ecommerce",
+            "and put the zip, or its files, in the data folder.",
+        ]
+        if all((SAMPLE_DIR / table.file).is_file() for table in declared_tables()):
+            advice += ["To try invented data:", f"    {refresh_command('--data', SAMPLE_DIR)}"]
+    advice += [f"{t.file} is yours: see models/sources.yml." for t in missing if not t.is_on_kaggle]
     paths = [str(data / table.file) for table in missing]
     return "\n".join(["Fichiers CSV manquants:", *paths, "", *advice])
 

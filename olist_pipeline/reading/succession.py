@@ -33,7 +33,7 @@ def remember_orders(connection: Connection) -> None:
 
 
 def refuse_going_back(connection: Connection) -> None:
-    """Padding does not count, nor does a row of the last load that was no order, such as a total."""
+    """Padding does not count, nor does an old row that was no order, such as a total."""
     faults = rows_if_any(
         connection,
         r"""
@@ -55,9 +55,7 @@ def refuse_going_back(connection: Connection) -> None:
         """,
     )
     if faults:
-        listed = "".join(
-            f"    {fault}: {count:,}, such as {id_}.\n" for fault, count, id_ in faults
-        )
+        listed = "".join(f"    {fault}: {n:,}, such as {id_}.\n" for fault, n, id_ in faults)
         raise PipelineError(
             f"The files go back on what the warehouse has.\n{listed}"
             "A load replaces the data and does not append to it, so it needs the whole latest "

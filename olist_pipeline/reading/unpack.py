@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from olist_pipeline.errors import CsvError
-from olist_pipeline.reading.locate import Place
+from olist_pipeline.reading.places import Place
 
 MAX_BYTES = 20 * 10**9
 # Olist's files unpack to three times their size. Small files are spared this rule.

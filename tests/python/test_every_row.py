@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from olist_pipeline.declaration import Table
 from olist_pipeline.errors import CsvError
 from olist_pipeline.reading import table
-from olist_pipeline.reading.locate import InputFile, Place
+from olist_pipeline.reading.locate import InputFile
+from olist_pipeline.reading.places import Place
 
 TABLE = Table("t", "t.csv", dict.fromkeys("abc", "text"), has_required_column=True)
 ODD_ROWS = [
