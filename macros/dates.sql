@@ -1,12 +1,18 @@
+{#- The Z, UTC or +00:00 that exports add to any time, as a pattern. The time is read as written. -#}
+{% macro zero_offset() -%}
+    (?: ?(?:Z|UTC|[+-]00(?::?00)?))*
+{%- endmacro %}
+
+
 {#-
     A raw value as a timestamp of the years 1900 to 2099, or null if it cannot be read exactly.
     A plain cast would read 01/02/18 as year 1, drop a time zone, and accept "infinity".
-    A final Z, which R adds to any time, is read as written. The query needs join_date_order().
+    A fraction is cut to microseconds. The query needs join_date_order().
 -#}
 {% macro parse_timestamp(column) -%}
     {%- set pad = '[' ~ padding() ~ ']' -%}
     {%- set year = '((?:19|20)\\d\\d)' -%}
-    {%- set time = '(?:(?:T|,?' ~ pad ~ '+)(\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d{1,6}0*)?)?)Z?' ~ pad ~ '*([AP]M)?)?' -%}
+    {%- set time = '(?:(?:T|,?' ~ pad ~ '+)(\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)' ~ pad ~ '*([AP]M)?' ~ zero_offset() ~ ')?' -%}
     {%- set year_first = '(?i)^' ~ pad ~ '*' ~ year ~ '[/.-](\\d\\d?)[/.-](\\d\\d?)' ~ time ~ pad ~ '*$' -%}
     {%- set year_last = '(?i)^' ~ pad ~ '*(\\d\\d?)[/.-](\\d\\d?)[/.-]' ~ year ~ time ~ pad ~ '*$' -%}
     {%- set iso_text -%}
@@ -77,6 +83,7 @@
         when not regexp_matches({{ day }}, '^\d{4}\D|\D\d{4}$') then 'the year must have four digits'
         when not regexp_matches({{ day }}, '(19|20)\d\d') then 'the year is not from 1900 to 2099'
         when regexp_matches({{ column }}, '(?i):\d\d(\.\d+)?\s*([ap]m\s*)?([+-]\d|[a-z]{3})')
+            and not regexp_matches({{ column }}, '(?i)^[^:]*:[\d:.]+ ?([ap]m)?{{ zero_offset() }}\s*$')
             then 'it has a time zone; save the local time alone'
         when {{ is_year_last }} and _date_order is null
             then 'no date in the file shows whether the day or the month comes first; add --date-order day-first or --date-order month-first'

@@ -16,6 +16,14 @@
     try_cast(case
         when regexp_full_match({{ column }}, '\d+(\.\d{0,{{ decimals }}})?') then {{ column }}
         when {{ reads_two_ways(column) }} then null
+        {%- if decimals %}
+            {# A whole cent but for the noise of a float: 58.9 can come out as 58.9000015258789. -#}
+            {%- set text = "replace(regexp_extract(" ~ column ~ ", '[\\d.,]+'), ',', '.')" -%}
+            {%- set amount = 'try_cast(' ~ text ~ ' as double)' -%}
+            when {{ spells(column, '\\d+[.,]\\d{4,}') }}
+                and abs({{ amount }} - round({{ amount }}, {{ decimals }})) <= least({{ amount }} / 2 ^ 23 + 1e-9, 0.002)
+                then {{ text }}
+        {%- endif %}
         when regexp_full_match({{ column }}, '{{ pad }}({{ currency }})?{{ pad }}({{ digits }}){{ pad }}({{ currency }})?{{ pad }}')
             then regexp_replace(
                 {# Of several separators, the first is the thousands separator. -#}

@@ -27,12 +27,12 @@
             row_key,
             value,
             case
-                when {{ clean_text('value') }} is null then 'a value is required'
+                when {{ is_missing('value') }} then 'a value is required'
                 when {{ is_error_cell('value') }} then {{ error_cell_problem() }}
                 else {{ why_unreadable('value', kind) }}
             end as problem
         from ({{ cells | join('union all') }})
-        where case when {{ parse('value', kind) }} is null then is_required or {{ clean_text('value') }} is not null end
+        where case when {{ parse('value', kind) }} is null then is_required or not {{ is_missing('value') }} end
         {{ 'union all' if not loop.last }}
     {% endfor %}
 {% endmacro %}

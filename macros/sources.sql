@@ -31,7 +31,7 @@
                 {%- set column = identifier(name) %}
                 coalesce(
                     {{ parse(column, rule.kind) }},
-                    case when {{ 'true' if rule.required else clean_text(column) ~ ' is not null' }} then error(concat(
+                    case when {{ 'true' if rule.required else 'not ' ~ is_missing(column) }} then error(concat(
                         {{ literal('Cannot read raw.' ~ table.name ~ '.' ~ name ~ ': "') }},
                         left({{ column }}, 80),
                         '". The view input_problems lists every such value.'
@@ -47,19 +47,19 @@
 {% macro parse(column, kind) -%}
     {%- set pad = '[' ~ padding() ~ ']*' -%}
     {%- if kind == 'comment' -%}
-        {{ column }}
+        {#- A customer's "N/a" is a comment. Only a marker exactly as exports write it is none. -#}
+        case when not regexp_full_match({{ column }}, '{{ missing_markers() }}') then {{ column }} end
     {%- elif kind == 'text' -%}
-        case when not {{ is_error_cell(column) }} then {{ clean_text(column) }} end
+        {{ parse_text(column) }}
     {%- elif kind == 'keyword' -%}
-        lower({{ parse(column, 'text') }})
+        lower({{ parse_text(column) }})
     {%- elif kind == 'id' -%}
         case
             {# The quick way for Olist's own ids. -#}
-            when strlen({{ column }}) = 32 and {{ column }} >= '0' and {{ column }} < 'g'
-                and {{ ends_without_padding(column) }}
+            when strlen({{ column }}) = 32 and {{ column }} >= '0' and {{ is_bare(column) }}
                 then {{ column }}
             {# A spreadsheet rounds an id that looks like a number to 1.23E+31. -#}
-            when not contains({{ column }}, 'E+') then {{ parse(column, 'text') }}
+            when not contains({{ column }}, 'E+') then {{ parse_text(column) }}
         end
     {%- elif kind == 'status' -%}
         {{ parse_choice(column, var('order_statuses')) }}

@@ -4,41 +4,54 @@
 {%- endmacro %}
 
 
-{#- True if a raw value's last character is not padding. It is much quicker than trim(). -#}
-{% macro ends_without_padding(column) -%}
-    {%- for character in padding() -%}
-        not suffix({{ column }}, '{{ character }}'){{ ' and ' if not loop.last }}
-    {%- endfor -%}
-{%- endmacro %}
-
-
-{#- A raw value without its padding, or null if it means "missing". -#}
-{% macro clean_text(column) -%}
-    {%- set trimmed = "trim(" ~ column ~ ", '" ~ padding() ~ "')" -%}
-    case
-        {# trim() is slow. This spares it the values that are too long to be a marker of a
-           missing value, start with a visible ASCII character, and do not end in padding. -#}
-        when strlen({{ column }}) > 6 and {{ column }} between '!' and '~'
-            and {{ ends_without_padding(column) }}
-            then {{ column }}
-        {# DuckDB would turn a long `in` list into a join, and run it on every row. -#}
-        when not list_contains(
-            ['', 'NA', 'N/A', '#N/A', '#N/D', '<NA>', 'NAN', 'NAT', 'NONE', 'NULL', '(NULL)', '\N'],
-            upper({{ trimmed }})
-        ) then {{ trimmed }}
-    end
+{#- What databases, scripts and spreadsheets write for a missing value, as a pattern. -#}
+{% macro missing_markers() -%}
+    NULL|null|\(null\)|\\N|NA|<NA>|N/A|#N/A|#N/D|NaN|nan|NaT|None
 {%- endmacro %}
 
 
 {#-
-    True for what a spreadsheet writes in place of a failed formula, in any language: #REF!,
+    What a spreadsheet writes in place of a failed formula, in any language, as a pattern: #REF!,
     #VALEUR!, #NOME?, LibreOffice's Err:502, and the #### of a narrow column.
 -#}
-{% macro is_error_cell(column) -%}
+{% macro error_markers() -%}
+    #[a-z/0_\x{a0}-\x{ffff}]+ *[!?]|###+|erro?[ \x{a0}\x{202f}]*:\d{3}
+{%- endmacro %}
+
+
+{#- True if a raw value matches the pattern, in any letter case and with any padding. -#}
+{% macro spells(column, pattern) -%}
     {%- set pad = '[' ~ padding() ~ ']*' -%}
-    regexp_full_match(
-        {{ column }}, '{{ pad }}(#[\pL/0_]+{{ pad }}[!?]|###+|(?i:erro?){{ pad }}:\d{3}){{ pad }}'
-    )
+    regexp_full_match({{ column }}, '(?i){{ pad }}({{ pattern }}){{ pad }}')
+{%- endmacro %}
+
+
+{#- True for an empty value, a marker of a missing one, or MySQL's zero date. -#}
+{% macro is_missing(column) -%}
+    coalesce({{ spells(column, '|0000-00-00[ T0:.]*|' ~ missing_markers()) }}, true)
+{%- endmacro %}
+
+
+{#- True for one of the error_markers(). -#}
+{% macro is_error_cell(column) -%}
+    {{ spells(column, error_markers()) }}
+{%- endmacro %}
+
+
+{#- True if a raw value has no padding. It is much quicker than trim(). -#}
+{% macro is_bare(column) -%}
+    {{ column }} between '!' and '~'
+    {%- for character in padding() %} and not suffix({{ column }}, '{{ character }}'){% endfor -%}
+{%- endmacro %}
+
+
+{#- A raw value without its padding, or null if it is missing or an error cell. -#}
+{% macro parse_text(column) -%}
+    case
+        when {{ spells(column, '|' ~ missing_markers() ~ '|' ~ error_markers()) }} then null
+        when {{ is_bare(column) }} then {{ column }}
+        else trim({{ column }}, '{{ padding() }}')
+    end
 {%- endmacro %}
 
 

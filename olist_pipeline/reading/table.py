@@ -63,7 +63,8 @@ def _load_csv(connection: Connection, table: Table, path: Path, tidied: Path) ->
         is_whole = holds_whole_file(connection, table, rows, path, header)
     if not is_whole:
         rows = write_tidy_copy(path, table.file, header, tidied)
-        if rows != (loaded := _create_table(connection, table, tidied, header, "parallel = false")):
+        options = "skip = 1, parallel = false"
+        if rows != (loaded := _create_table(connection, table, tidied, header, options)):
             raise CsvError(f"{table.file}: DuckDB read {loaded:,} of its {rows:,} rows.")
 
     for position, name in enumerate(header.names):

@@ -45,6 +45,7 @@ def write_tidy_copy(path: Path, file_name: str, header: Header, copy: Path) -> i
     faults, count, named = _Faults(), 0, len(header.names)
     with open_csv(path) as source, copy.open("w", encoding="utf-8", newline="") as target:
         writer = csv.writer(target, delimiter=header.delimiter, quoting=csv.QUOTE_ALL)
+        target.write("DuckDB takes the line end from the first line, even from inside quotes.\r\n")
         for line_number, lines, cells in _read_rows(source, header, faults):
             if len(cells) == header.width and not "".join(cells[named:]).strip():
                 if any(cells[position].strip() for position in header.data_positions):

@@ -7,6 +7,7 @@ load, and a look through the views.
 import csv
 import io
 import re
+import struct
 from datetime import datetime
 
 import duckdb
@@ -87,7 +88,15 @@ FORMS = {
         "zip|item_id|score|sequential|installments|_(qty|g|cm)$", lambda v: v and f"{int(v)}.0"
     ),
     "NA": with_values(NOT_COMMENTS, lambda v: v or "NA"),
-    "NULL": with_values(NOT_COMMENTS, lambda v: v or "null"),
+    "NULL": with_values(NOT_COMMENTS, lambda v: v or "Null"),
+    "NULL, in the comments too": with_values("", lambda v: v or "NULL"),
+    "MySQL's marker": with_values("", lambda v: v or "\\N"),
+    "MySQL's zero date": with_values("_(at|date|timestamp)$", lambda v: v or "0000-00-00 00:00:00"),
+    "single precision": with_values(MONEY, lambda v: repr(struct.unpack("f", struct.pack("f", float(v)))[0])),
+    "double precision": with_values(MONEY, lambda v: f"{float(v):.17g}"),
+    "UTC": with_dates("%Y-%m-%d %H:%M:%S UTC"),
+    "zero offset and nanoseconds": with_dates("%Y-%m-%dT%H:%M:%S.000000000+00:00"),
+    "a line break in the first row, and a blank row": lambda rows: written([[*rows[0], "note"], [*rows[1], "a\nb"], [], *([*r, ""] for r in rows[2:])]),
     "decimal commas": with_values(f"{MONEY}|_lat|_lng", lambda v: v.replace(".", ",")),
     "R$ and thousands": with_values(
         MONEY, lambda v: f"R$ {float(v):,.2f}".translate(str.maketrans(".,", ",."))
@@ -154,10 +163,10 @@ def test_named_columns_reach_raw_though_they_are_not_declared(data, emptied):
 
 def test_review_comments_stay_as_written(data, warehouse):
     with edited(data, "order_reviews") as reviews:
-        reviews[0].update(review_comment_title="NA", review_comment_message=' "a",\r\n\n\\b ')
+        reviews[0].update(review_comment_title="N/a", review_comment_message=' "a",\r\n\n\\b ')
     load_raw(data, warehouse)
     comments = "select review_comment_title, review_comment_message from stg_order_reviews"
-    assert ("NA", ' "a",\r\n\n\\b ') in query(warehouse, comments)
+    assert ("N/a", ' "a",\r\n\n\\b ') in query(warehouse, comments)
 
 
 def set_shipping_limits(data, *values):

@@ -2,12 +2,13 @@
 
 import re
 import shutil
+import struct
 from datetime import datetime
 from decimal import Decimal
 
 import duckdb
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 REFUSED = "refused"
@@ -66,8 +67,22 @@ def reads_two_ways(text):
 def test_money(read, digits, places, zeros, separators, currency, pad):
     amount = Decimal(digits).scaleb(-places)
     text = f"{pad}{'R$' * currency}{pad}{written(amount, places + zeros, separators)}{pad}"
-    is_exact = amount == round(amount, 2) and not reads_two_ways(text)
+    error = abs(amount - round(amount, 2))
+    assume(not 0 < error <= amount / 2**23)  # That may be a float's noise.
+    is_exact = not error and not reads_two_ways(text)
     assert read("money", text) == (amount if is_exact else REFUSED)
+
+
+@given(
+    st.integers(0, 6_000_000),
+    st.sampled_from(["f", "d"]),
+    st.sampled_from([".17g", ".15g", "f"]),
+    st.sampled_from(".,"),
+)
+def test_a_cent_survives_a_float(read, cents, precision, form, point):
+    [noisy] = struct.unpack(precision, struct.pack(precision, cents / 100))
+    text = format(noisy, form).replace(".", point)
+    assert read("money", text) == (REFUSED if reads_two_ways(text) else Decimal(cents) / 100)
 
 
 @given(st.integers(0, 2**32), st.integers(0, 4), separators, padding)
@@ -86,7 +101,7 @@ def test_coordinates(read, degrees, point, pad):
     st.datetimes(datetime(1900, 1, 1), datetime(2099, 12, 31)),
     st.sampled_from(["iso", "day-first", "month-first"]),
     st.sampled_from("/-."),
-    st.sampled_from(["", " %H:%M", " %H:%M:%S", "T%H:%M:%S", "T%H:%M:%SZ", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S.%f"]),
+    st.sampled_from(["", " %H:%M", " %H:%M:%S", "T%H:%M:%S", "T%H:%M:%SZ", " %H:%M:%S UTC", " %H:%M:%S+00", " %H:%M:%S.%f789 +0000", " %I:%M %p UTC", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S.%f"]),
     st.booleans(),
     st.booleans(),
 )  # fmt: skip
@@ -105,14 +120,14 @@ def test_dates(read, moment, order, separator, time, drop_zeros, stated):
 @pytest.mark.parametrize(
     ("kind", "texts"),
     [
-        ("money", "12.345|12,345|1_000|1e3|0x10|inf|1,23,45|1.2.3|12,34.56|(5)|5-|-5|$5|R$ -|NA|.|.505|#REF!|"),
+        ("money", "12.345|12,345|1_000|1e3|0x10|inf|1,23,45|1.2.3|12,34.56|(5)|5-|-5|$5|R$ -|NA|.|.505|58.9001|123456.7851|#REF!|"),
         ("integer", "1.5|0x10|1_0|1e2|1.000|-1|R$ 5|٣|-"),
         ("coordinate", "nan|inf|-infinity|1_0|-46782|-23.545.621|-23,5,1|46 W|-2.35E+15|-23.5e3|-23.5_4|"),
         ("zip", "123456|01310-100|1.037|-1|1037.5"),
         ("score", "0|6|4.5|45|five|"),
-        ("timestamp", "01/02/18 10:00|18-01-02|2018-01-02 10:00:00+03|2018-01-02T10:00:00+00:00|2018-01-02Z"),
+        ("timestamp", "01/02/18 10:00|18-01-02|2018-01-02 10:00:00+03|2018-01-02T10:00:00+00:30|2018-01-02 10:00 BRT|2018-01-02Z"),
         ("timestamp", "infinity|epoch|43000.5|2018-02-30|2018-01-02 25:00|2018-01-02 13:00 PM"),
-        ("timestamp", "0018-01-02 10:00:00|2018-01-02 10:00:0|2018-01-02 10|2018-01-02 10:00:00.1234567"),
+        ("timestamp", "0018-01-02 10:00:00|2018-01-02 10:00:0|2018-01-02 10"),
     ],
 )  # fmt: skip
 def test_what_a_cast_would_bend_is_refused(read, kind, texts):
