@@ -50,7 +50,7 @@ def tables(database):
     return {
         (schema, name): query(
             database,
-            f"select columns(c -> not regexp_matches(c, '^dbt_|loaded_at')) from {schema}.{name} order by all",
+            f"select columns(lambda c: not regexp_matches(c, '^dbt_|loaded_at')) from {schema}.{name} order by all",
         )
         for schema in ("analytics", "main", "raw", "set_aside")
         for name in relations(database, schema)
