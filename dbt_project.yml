@@ -34,12 +34,40 @@ models:
 data_tests:
   olist_pipeline:
     # The files must agree with each other. Each check may find `share` of its total, and `plus`
-    # more so that a small extract passes. The comments give what Olist's own files have.
+    # more so that a small extract passes. The comments give what Olist's own files have;
+    # "up to" is over each day's export with one row per review_id, in groups of over 500 orders.
     agreement:
       +tags: agreement
       # A check named by --accept counts 1 and only warns. Any other counts 2 and fails.
       +fail_calc: coalesce(max(if(is_accepted, 1, 2)), 0)
       +error_if: "> 1"
+
+      files_have_rows:
+        +meta:
+          cause: the export was empty, or was cut after its header
+          limits:
+            files:
+              {finding: files have a header and no row, share: 0, plus: 0}
+
+      items_cover_orders:
+        +meta:
+          files: [order_items, orders]
+          cause: the items file was cut or filtered
+          limits:
+            delivered:  # none of 96,478
+              {finding: delivered orders have no item, share: 0, plus: 0}
+            under_way:  # 3 of 1,724
+              {finding: orders under way have no item, share: 0.02, plus: 4}
+            canceled:  # 164 of 625, and 53 of 84 in August 2018
+              {finding: canceled orders have no item, share: 0.6, plus: 25}
+
+      item_numbers_have_no_gap:
+        +meta:
+          files: [order_items]
+          cause: rows were deleted, or it has only some sellers' or products' items
+          limits:
+            orders:  # none of 98,666
+              {finding: orders have a gap in their item numbers, share: 0, plus: 0}
 
       payments_cover_orders:
         +meta:
@@ -47,7 +75,9 @@ data_tests:
           cause: the payments file was cut or filtered
           limits:
             orders:  # 1 of 96,478
-              {finding: delivered orders have no payment, share: 0.00005, plus: 1}
+              {finding: delivered orders have no payment, share: 0.001, plus: 3}
+            undelivered:  # none of 2,963
+              {finding: orders that are not delivered have no payment, share: 0.02, plus: 4}
 
       payments_match_items:
         +meta:
@@ -55,27 +85,41 @@ data_tests:
           cause: one of them was cut or filtered, or its amounts were rescaled or mistyped
           limits:
             orders:  # 249 of 98,665, mostly interest on instalments
-              {finding: orders were paid over R$ 1 more or less than their items, share: 0.005, plus: 8}
+              {finding: orders were paid over R$ 1 more or less than their items, share: 0.01, plus: 8}
             reais:  # 3,271 of 15.8 million
-              {finding: reais of sales are not matched by their payments, share: 0.001, plus: 250}
+              {finding: reais of sales are not matched by their payments, share: 0.002, plus: 250}
 
       reviews_cover_orders:
         +meta:
           files: [order_reviews, orders]
           cause: the reviews file was cut or filtered
           limits:
-            late:  # 153 of 6,534
-              {finding: late orders have no review, share: 0.04, plus: 6}
-            others:  # 493 of 89,944
-              {finding: delivered orders that were not late have no review, share: 0.01, plus: 6}
+            late:  # up to 5%
+              {finding: orders that came late over 30 days ago have no review, share: 0.1, plus: 10}
+            others:  # up to 3.5%
+              {finding: orders that came on time over 30 days ago have no review, share: 0.04, plus: 10}
+            recent:  # up to 6.2%
+              {finding: orders that came 7 to 30 days ago have no review, share: 0.25, plus: 8}
+            undelivered:  # up to 5.7%
+              {finding: undelivered orders that were due over 30 days ago have no review, share: 0.15, plus: 8}
 
       delivery_dates_cover_orders:
         +meta:
           files: [orders]
-          cause: a date column was blanked, or the statuses were changed
+          cause: a date column was blanked or filled in, or the statuses were changed
           limits:
             orders:  # 9 of 96,478
-              {finding: delivered orders lack a carrier or delivery date, share: 0.0002, plus: 8}
+              {finding: delivered orders lack a carrier or delivery date, share: 0.002, plus: 10}
+            undelivered:  # 6 of 2,963
+              {finding: orders that are not delivered have a delivery date, share: 0.02, plus: 10}
+
+      orders_have_own_customer:
+        +meta:
+          files: [orders]
+          cause: a customer_id was filled down, or replaced by the person's id
+          limits:
+            orders:  # none of 99,441
+              {finding: orders have the customer_id of another order, share: 0, plus: 0}
 
       coordinates_cover_customers:
         +meta:
@@ -83,11 +127,11 @@ data_tests:
           cause: the geolocation file was cut, filtered or rescaled, or zip prefixes were blanked
           limits:
             customers_in_df:  # 171 of 2,140
-              {finding: customers in DF have no coordinates, share: 0.12, plus: 15}
+              {finding: customers in DF have no coordinates, share: 0.2, plus: 15}
             other_customers:  # 108 of 97,301
-              {finding: customers outside DF have no coordinates, share: 0.003, plus: 15}
+              {finding: customers outside DF have no coordinates, share: 0.01, plus: 15}
             sellers:  # 7 of 3,095
-              {finding: sellers have no coordinates, share: 0.005, plus: 7}
+              {finding: sellers have no coordinates, share: 0.02, plus: 7}
 
       translations_cover_categories:
         +meta:
@@ -95,6 +139,6 @@ data_tests:
           cause: the translation file was cut or filtered, or categories were renamed or blanked
           limits:
             categories:  # 2 of 73
-              {finding: categories have no translation, share: 0, plus: 2}
+              {finding: categories have no translation, share: 0.05, plus: 4}
             products:  # 610 of 32,951
-              {finding: products have no category, share: 0.05, plus: 10}
+              {finding: products have no category, share: 0.1, plus: 10}

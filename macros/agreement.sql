@@ -1,23 +1,37 @@
 {#-
-    Ends a test of tests/dbt/agreement/. `measures` has the columns measure, found and total. This
-    keeps those that exceed the limit which dbt_project.yml gives under that name.
+    Ends a test of tests/dbt/agreement/. Each row of `measures` has a measure's name, an example such
+    as an id, and what it adds to `found` and to `total`. This keeps the measures whose sums exceed
+    the limit of that name in dbt_project.yml.
 -#}
 {% macro beyond_limits(measures) %}
     {#- A failed test stops the models below it. Waiting for this one lets all checks speak in one run. #}
     {% do ref('fct_orders') %}
     {% set loaded_files = source('olist_load', 'loaded_files') %}
-    {% set limits = model.config.meta.limits if execute else {} %}
+    {% set limits = model.config.meta.get('limits', {}) if execute else {} %}
     select
         finding,
-        found,
-        total,
+        round(found)::bigint as found,
+        round(total)::bigint as total,
         floor(share * total + plus) as allowed,
+        examples,
         (select bool_or(list_contains(accepted_checks, '{{ model.name }}')) from {{ loaded_files }}) as is_accepted
-    from {{ measures }}
-    inner join (values
+    from (
+        select
+            measure,
+            coalesce(sum(found), 0) as found,
+            sum(total) as total,
+            max_by(example, found, 3) filter (found > 0) as examples
+        from {{ measures }}
+        where measure is not null
+        group by measure
+    )
+    left join (values
         {%- for name, limit in limits.items() %}
-            ('{{ name }}', {{ literal(limit.finding) }}, {{ limit.share }}, {{ limit.plus }}),
+            ({{ literal(name) }}, {{ literal(limit.finding or name) }}, {{ limit.get('share', 'null') }}, {{ limit.get('plus', 'null') }}),
         {%- endfor %}
+        (null, null, null, null)
     ) as limits (measure, finding, share, plus) using (measure)
-    where found > allowed
+    where coalesce(found > allowed, error(
+        'dbt_project.yml must give {{ model.name }} a limit named ' || measure || ', with a share and a plus'
+    ))
 {% endmacro %}

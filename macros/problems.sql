@@ -1,7 +1,7 @@
 {#- Every value on which typed_source() raises an error, and why. -#}
 {% macro bad_values(tables) %}
     {% set cells_by_kind = {} %}
-    {% for table in tables.values() %}
+    {% for table in tables %}
         {% set key, date_order = row_key(table), join_date_order(table) %}
         {% for name, rule in table.columns.items() %}
             {% set cells %}
@@ -88,6 +88,48 @@
 {% endmacro %}
 
 
+{#- False if a required column would refuse any totals row or footer by itself. -#}
+{% macro could_hide_a_footer(table) %}
+    {% for rule in table.columns.values() if rule.required %}
+        {% if rule.found_in or rule.kind in ('status', 'state', 'coordinate') %}
+            {% do return(false) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(true) %}
+{% endmacro %}
+
+
+{#-
+    A totals row or an export's footer. It is known by its words, or among Olist's ids as a row
+    that has no such id and no other word.
+-#}
+{% macro footers(table) %}
+    {% set name = (table.key or table.columns) | first %}
+    {% set label = identifier(name) %}
+    {% set total = '((grand|sub)\\W*)?(tota(l|ls|is|ux)|sum|soma|somme|count|contagem)(\\W+g[eé]n?[eé]?ral)?' %}
+    select
+        {{ literal(table.file) }} as file_name,
+        {{ literal(name) }} as column_name,
+        rowid + 1 as row_number,
+        null as row_key,
+        {{ label }} as value,
+        'a totals row or a footer; delete it' as problem
+    from {{ table.relation }}
+    where {{ spells(label, [
+        '\\W*' ~ total ~ '\\W*(: *[\\d.,]+)?',
+        '\\W*(total\\W+)?\\d[\\d.,]* (row|record|linha|registro|ligne)s?( \\w+)?\\W*',
+        '(exported|generated|exportado|gerado) .*|(source|fonte|applied filters|filtros aplicados) ?:(?s).*',
+    ] | join('|')) }}
+    {% if table.columns[name].kind == 'id' %}
+        or case when strlen({{ label }}) != 32 or contains({{ label }}, ' ') then
+            not regexp_full_match({{ parse_text(label) }}, '\w{32}')
+            and (select strlen({{ label }}) from {{ table.relation }} where rowid = 0) = 32
+            and not regexp_matches(concat(''{% for other in table.columns if other != name %}, {{ identifier(other) }}{% endfor %}), '(?i)[a-z]')
+        end
+    {% endif %}
+{% endmacro %}
+
+
 {#- Every row of a raw table whose key is on another row too. -#}
 {% macro repeated_keys(table) %}
     {% set rows = readable_rows(table, table.key) %}
@@ -104,16 +146,16 @@
 {% endmacro %}
 
 
-{#- The rows whose value in the column `name` is not in the same column of the table `other`. -#}
-{% macro broken_links(rows, name, other, problem) %}
+{#- The rows of a raw table whose value in the column `name` is not in that of the table `other`. -#}
+{% macro broken_links(table, name, other) %}
     select
         file_name,
         {{ literal(name) }} as column_name,
         row_number,
         null as row_key,
         {{ identifier(name) }}::varchar as value,
-        {{ literal(problem) }} as problem
-    from {{ rows }}
+        {{ literal('the ' ~ name | replace('_id', '') ~ ' is not in the ' ~ other.name ~ ' file') }} as problem
+    from {{ readable_rows(table, [name]) }}
     anti join {{ readable_rows(other, [name]) }} using ({{ identifier(name) }})
     where {{ identifier(name) }} is not null
 {% endmacro %}
@@ -137,16 +179,6 @@
         where coalesce({{ rules.values() | join(', ') }}) is not null
     )
     where fault.problem is not null
-{% endmacro %}
-
-
-{#- The rows of `items` that are not the first of their order, and lack the number before theirs. -#}
-{% macro items_after_a_gap(items) %}
-    select later.*
-    from {{ items }} as later
-    anti join {{ items }} as earlier
-        on later.order_id = earlier.order_id and later.order_item_id = earlier.order_item_id + 1
-    where later.order_item_id != 1 and later.order_id is not null
 {% endmacro %}
 
 

@@ -1,9 +1,8 @@
 models:
   - name: input_problems
     description: >
-      One row per fault in the loaded files; empty when they are sound. A refresh reads it only
-      after a failure. It scans every raw table, so keep it out of reports. On a large extract,
-      filter on file_name to save memory.
+      One row per fault in the loaded files; empty when they are sound. A test requires that.
+      It scans every raw table, so keep it out of reports.
     columns:
       - name: file_name
         description: The CSV.

@@ -9,14 +9,13 @@
 {% endif %}
 
 {% if execute %}
-    {% set tables = declared_tables() %}
-    {% set orders, items = tables.orders, tables.order_items %}
+    {% set declared = declared_tables() %}
+    {% do check_declaration(declared) %}
+    {% set tables = declared.values() | selectattr('file') | list %}
+    {% set orders, items = declared.orders, declared.order_items %}
     {% set order_dates, item_dates = date_rules('orders'), date_rules('order_items') %}
 
-    {#- Not CTEs: DuckDB would hold them in memory, even for a query about another file. #}
-    {% set delivered_orders %}
-        (from {{ readable_rows(orders, ['order_id', 'order_status']) }} where order_status = 'delivered')
-    {% endset %}
+    {#- Not a CTE: DuckDB would hold it in memory, even for a query about another file. #}
     {% set dated_items %}
         (
             select items.*, orders.order_purchase_timestamp
@@ -28,9 +27,14 @@
 
     {{ bad_values(tables) }}
 
-    {% for table in tables.values() %}
+    {% for table in tables %}
         union all
         {{ error_cells(table) }}
+
+        {% if could_hide_a_footer(table) %}
+            union all
+            {{ footers(table) }}
+        {% endif %}
 
         {% if table.key %}
             union all
@@ -39,32 +43,13 @@
 
         {% for name, rule in table.columns.items() if rule.found_in %}
             union all
-            {{ broken_links(
-                readable_rows(table, [name]), name, tables[rule.found_in],
-                'the ' ~ name | replace('_id', '') ~ ' is not in the ' ~ rule.found_in ~ ' file'
-            ) }}
+            {{ broken_links(table, name, declared[rule.found_in]) }}
         {% endfor %}
     {% endfor %}
-
-    union all
-    {{ broken_links(
-        delivered_orders, 'order_id', items,
-        'delivered, but with no item in the items file, which may be cut short'
-    ) }}
 
     union all
     {{ impossible_dates(readable_rows(orders, order_dates), order_dates) }}
 
     union all
     {{ impossible_dates(dated_items, item_dates) }}
-
-    union all
-    select
-        file_name,
-        'order_item_id' as column_name,
-        row_number,
-        row_key,
-        order_item_id::varchar as value,
-        'the item before it is missing; an order numbers its items 1, 2, 3' as problem,
-    from ({{ items_after_a_gap(readable_rows(items, ['order_id', 'order_item_id'])) }})
 {% endif %}

@@ -74,7 +74,7 @@ sources:
             description: The order.
             config: {meta: {kind: id, required: true, found_in: orders}}
           - name: order_item_id
-            description: The unit's position in its order, from 1 and without gaps.
+            description: The unit's position in its order, from 1.
             config: {meta: {kind: integer, required: true}}
           - name: product_id
             description: The product.

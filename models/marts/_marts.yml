@@ -1,4 +1,5 @@
 # The star. Each aggregate has a YAML file of its own, so that it is easy to delete.
+# The links and lists that sources.yml declares are tested there, through input_problems.
 
 models:
   - name: dim_customers
@@ -158,10 +159,6 @@ models:
         description: "{{ doc('order_id') }}"
         data_type: varchar
         constraints: [{type: not_null}]
-        data_tests:
-          - relationships:
-              name: items_find_their_order
-              arguments: {to: "ref('fct_orders')", field: order_id}
       - name: order_item_id
         description: The unit's position in its order, from 1.
         data_type: integer
@@ -231,9 +228,6 @@ models:
 
   - name: fct_orders
     description: One row per order, with or without items.
-    constraints:
-      # An items file that was cut at the end of a line is valid CSV. This is how it shows.
-      - {type: check, expression: "order_status != 'delivered' or item_count > 0"}
     columns:
       - name: order_id
         description: The key.
@@ -244,10 +238,6 @@ models:
         description: "{{ doc('customer_id') }}"
         data_type: varchar
         constraints: [{type: not_null}]
-        data_tests:
-          - relationships:
-              name: orders_find_their_customer
-              arguments: {to: "ref('dim_customers')", field: customer_id}
       - name: order_date
         description: "{{ doc('order_date') }}"
         data_type: date
@@ -260,10 +250,6 @@ models:
         description: "{{ doc('order_status') }}"
         data_type: varchar
         constraints: [{type: not_null}]
-        data_tests:
-          - accepted_values:
-              name: order_status_is_known
-              arguments: {values: "{{ var('order_statuses') }}"}
       - name: is_canceled
         description: "{{ doc('is_canceled') }}"
         data_type: integer
@@ -348,10 +334,6 @@ models:
         description: "{{ doc('order_id') }}"
         data_type: varchar
         constraints: [{type: not_null}]
-        data_tests:
-          - relationships:
-              name: payments_find_their_order
-              arguments: {to: "ref('fct_orders')", field: order_id}
       - name: payment_sequential
         description: The payment's position in its order.
         data_type: integer
@@ -386,18 +368,10 @@ models:
         description: "{{ doc('order_id') }}"
         data_type: varchar
         constraints: [{type: not_null}]
-        data_tests:
-          - relationships:
-              name: reviews_find_their_order
-              arguments: {to: "ref('fct_orders')", field: order_id}
       - name: review_score
         description: 1 (worst) to 5 (best).
         data_type: integer
         constraints: [{type: not_null}]
-        data_tests:
-          - accepted_values:
-              name: review_score_is_1_to_5
-              arguments: {values: [1, 2, 3, 4, 5], quote: false}
       - name: review_comment_title
         description: The title, as written.
         data_type: varchar

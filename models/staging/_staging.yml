@@ -1,12 +1,8 @@
-# A key is tested once: on the mart that has the same grain, or here if there is none.
+# Keys and values are tested through input_problems, by the rules of sources.yml.
 
 models:
   - name: stg_category_translation
-    description: One row per translated category.
-    columns:
-      - name: product_category_name
-        description: The key, in Portuguese and in lower case.
-        data_tests: [unique]
+    description: One row per translated category, whose Portuguese name is in lower case.
   - name: stg_customers
     description: One row per customer_id, with a five-digit zip prefix and an upper-case state.
   - name: stg_geolocation

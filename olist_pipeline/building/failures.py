@@ -26,7 +26,7 @@ def describe_failure(results: list[Any], connection: Connection, problems: Relat
     if in_files:
         title = "Problems in the CSV files (row 1 is the first below the header):"
         reported = [title, in_files, "\nWhere dbt stopped:", *reported]
-    return "\n".join([*reported, "\nCorrect the cause, then run again. --verbose tells more."])
+    return "\n".join([*reported, "\nCorrect the cause, then run again."])
 
 
 def lost_tests(manifest: Any) -> str:
@@ -75,6 +75,8 @@ def describe_problems(connection: Connection, problems: Relation) -> str:
 def _describe_test(result: Any, connection: Connection) -> str:
     test = result.node
     title = f"The test {test.name} in {test.original_file_path} failed"
+    if "input_problems" in (ref.name for ref in test.refs):  # Its rows are listed above.
+        return f"{title} on {rows(result.failures)}."
     try:
         if _is_agreement(test):
             return (
@@ -95,8 +97,11 @@ def _is_agreement(node: Any) -> bool:
 
 
 def _disagreement(test: Any, connection: Connection) -> str:
-    files = ", ".join(csv_tables().get(table, table) for table in test.config.meta["files"])
-    return f"In {files}:" + "".join(
+    files = ", ".join(csv_tables().get(table, table) for table in test.config.meta.get("files", []))
+    return f"In {files or 'the load'}:" + "".join(
         f"\n    {found:,} of {total:,} {finding}, where the most expected is {allowed:,.0f}."
-        for finding, found, total, allowed, _ in connection.execute(test.compiled_code).fetchall()
+        f"\n        For example: {', '.join(examples)}"
+        for finding, found, total, allowed, examples, _ in connection.execute(
+            test.compiled_code
+        ).fetchall()
     )

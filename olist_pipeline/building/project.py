@@ -66,7 +66,8 @@ class DbtProject:
             results = outcome.result.results
             if not outcome.success or any(result.status not in _GOOD for result in results):
                 problems = self.relation_of("input_problems")
-                raise PipelineError(describe_failure(results, connection, problems))
+                hint = "" if self._verbose else " --verbose tells more."
+                raise PipelineError(describe_failure(results, connection, problems) + hint)
             warnings = [describe_warning(r, connection) for r in results if r.status == "warn"]
         if left_out := due - {result.node.unique_id for result in results}:
             raise PipelineError(f"dbt did not run {', '.join(sorted(left_out))}.")

@@ -12,9 +12,6 @@ from olist_pipeline.errors import CsvError
 from olist_pipeline.reading.locate import InputFile
 from olist_pipeline.reading.table import Size, load_file
 
-# So few orders may truly have no item, payment or review. dbt's checks then judge an empty file.
-HANDFUL = 10
-
 
 def load_files(
     connection: Connection, files: list[InputFile], scratch_dir: Path, pool: Executor
@@ -34,11 +31,10 @@ def load_files(
             for cursor in cursors:
                 cursor.interrupt()
             wait(started)
-    errors = {name: job.exception() for name, job in jobs.items()}
-    return _sizes(
-        files,
-        {n: e if isinstance(e := errors[n], CsvError) else job.result() for n, job in jobs.items()},
-    )
+    errors = [jobs[file.table.name].exception() for file in files]
+    if faults := [str(error) for error in errors if isinstance(error, CsvError)]:
+        raise CsvError("\n".join(faults))
+    return {file.table.name: jobs[file.table.name].result() for file in files}
 
 
 @contextmanager
@@ -53,21 +49,3 @@ def _loading_settings(connection: Connection) -> Iterator[None]:
     finally:
         with suppress(duckdb.FatalException):  # The error that ended the database says more.
             connection.execute("".join(f"set {name} = {text};" for name, text in before.items()))
-
-
-def _sizes(files: list[InputFile], done: dict[str, Size | CsvError]) -> dict[str, Size]:
-    sizes, faults = {}, []
-    orders = done.get("orders")
-    may_be_empty = isinstance(orders, Size) and 0 < orders.rows <= HANDFUL
-    for table in (file.table for file in files):
-        if isinstance(outcome := done[table.name], CsvError):
-            faults.append(str(outcome))
-        elif outcome.rows or may_be_empty:
-            sizes[table.name] = outcome
-        else:
-            faults.append(
-                f"{table.file}: there is a header but no row. Download or export it again."
-            )
-    if faults:
-        raise CsvError("\n".join(faults))
-    return sizes

@@ -1,6 +1,7 @@
 """Files that were cut, filtered, blanked or rescaled are refused. A consistent extract is not."""
 
 import re
+import shutil
 
 import pytest
 from support import (
@@ -19,45 +20,95 @@ from support import (
 from ingest import CSV_TABLES, load_raw
 from olist_pipeline.declaration import acceptable_checks
 from olist_pipeline.errors import PipelineError
+from scripts.generate_data import generate
 
 
 def advised(result):
     return re.findall(r"add --accept (\w+)", result.stderr)
 
 
+IN_DBT = set(acceptable_checks()) - {"orders_follow_last_load", "files_have_rows"}
+
+
 def test_each_disagreement_is_named_and_can_be_accepted(project, data):
-    for table, kept in {"order_payments": 250, "order_reviews": 250, "geolocation": 900, "product_category_translation": 5}.items():  # fmt: skip
+    for table, kept in {"order_payments": 250, "order_reviews": 250, "geolocation": 0, "product_category_translation": 3}.items():  # fmt: skip
         with edited(data, table) as rows:
             del rows[kept:]
     with edited(data, "order_items") as items:
-        items[:] = [item for item in items if item["order_item_id"] == "1"]
+        items[:] = [item for item in items if item["order_item_id"] != "2"][5:]
     with edited(data, "orders") as orders:
         for order in orders[:30]:
             order["order_delivered_customer_date"] = ""
+        orders[1]["customer_id"] = orders[0]["customer_id"]
     paid = {payment["order_id"] for payment in read_csv(data, "order_payments")}
     delivered = {order["order_id"] for order in orders if order["order_status"] == "delivered"}
     figure = f"{len(delivered - paid)} of {len(delivered)} delivered orders have no payment"
     database = project / "olist.duckdb"
 
     result = refresh(data, database, "--accept", "reviews_cover_orders", project=project)
-    assert_refused(result, CSV_TABLES["order_payments"], f"{figure}, where the most expected is 1.")
-    assert {*advised(result), "reviews_cover_orders", "orders_follow_last_load"} == set(
-        acceptable_checks()
+    assert_refused(result, CSV_TABLES["order_payments"], orders[0]["customer_id"])
+    shown = re.search(
+        f"{figure}, where the most expected is 3.\n *For example: (.*)", result.stderr
     )
-    assert "reviews_cover_orders" not in advised(result)
+    assert len(set(shown[1].split(", ")) & (delivered - paid)) == 3
+    assert set(advised(result)) == IN_DBT - {"reviews_cover_orders"}
 
-    result = refresh(
-        data, database, *(f"--accept={n}" for n in acceptable_checks()), project=project
-    )
+    result = refresh(data, database, *(f"--accept={name}" for name in IN_DBT), project=project)
     assert_succeeded(result)
     assert figure in result.stderr
-    assert result.stderr.count("Warning from") == 6
+    assert result.stderr.count("Warning from") == len(IN_DBT)
     accepted = "select distinct accepted_checks from raw_meta.load_history"
-    assert query(database, accepted) == [(sorted(acceptable_checks()),)]
+    assert query(database, accepted) == [(sorted(IN_DBT),)]
 
-    later = dbt(project, "test", "--select", "path:tests/dbt/agreement")
+    later = dbt(project, "test", "--select", "tag:agreement")
     assert_succeeded(later)
-    assert "WARN=6 ERROR=0" in later.stdout
+    assert f"WARN={len(IN_DBT)} ERROR=0" in later.stdout
+
+
+def test_files_filtered_on_delivered_orders_are_refused(tmp_path, database):
+    generate(data := tmp_path / "data", scale=0.03, seed=3)
+    with edited(data, "orders") as orders:
+        for order in orders[20:120]:
+            order["order_status"] = "shipped"
+    delivered = {order["order_id"] for order in orders if order["order_status"] == "delivered"}
+    for table in ("order_items", "order_payments", "order_reviews"):
+        with edited(data, table) as rows:
+            rows[:] = [row for row in rows if row["order_id"] in delivered]
+    names = ("items", "payments", "reviews", "delivery_dates")
+    assert set(advised(refresh(data, database))) == {f"{name}_cover_orders" for name in names}
+
+
+def test_the_latest_deliveries_need_no_review_yet(other_data, tmp_path, database):
+    data = shutil.copytree(other_data, tmp_path / "data")
+    with edited(data, "orders") as orders:
+        for order in orders[:200]:
+            if order["order_status"] == "delivered":
+                order["order_delivered_customer_date"] = "2018-10-01 12:00:00"
+    recent = {o["order_id"] for o in orders if o["order_delivered_customer_date"] > "2018-10"}
+    with edited(data, "order_reviews") as reviews:
+        reviews[:] = [review for review in reviews if review["order_id"] not in recent]
+    assert_succeeded(refresh(data, database))
+
+
+def test_files_with_no_order_at_all_can_be_accepted(data, database):
+    keep_orders(data, lambda order: False)
+    assert advised(refresh(data, database)) == ["files_have_rows"]
+    assert "Commandes: 0" in refresh(data, database, "--accept", "files_have_rows").stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("  reais:", "  reals:"),
+        ("plus: 250", "pluss: 250"),
+        ("  payments_match_items:", "  payments_match:"),
+    ],
+)
+def test_a_check_whose_limit_is_missing_fails(project, data, database, old, new):
+    replace_in(project / "dbt_project.yml", old, new)
+    assert_refused(
+        refresh(data, database, project=project), "must give payments_match_items a limit named"
+    )
 
 
 def test_one_amount_far_off_is_refused_until_the_owner_moves_the_limit(project, data, database):

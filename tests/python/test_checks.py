@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import zip_longest
 
 import duckdb
 import pytest
@@ -16,6 +17,7 @@ from support import (
     edited,
     problems,
     query,
+    read_csv,
     refresh,
     replace_in,
     write,
@@ -42,8 +44,6 @@ BAD_VALUES = [
     ("sellers", "seller_state", "XX", "Brazilian state"),
     ("customers", "customer_zip_code_prefix", "01310-100", "zip prefix"),
     ("customers", "customer_unique_id", "1,23E+31", "a spreadsheet has rounded"),
-    ("order_items", "order_item_id", "9", "the item before it is missing"),
-    ("order_items", "order_item_id", "0", "the item before it is missing"),
     ("order_items", "shipping_limit_date", "2016-01-01 00:00:00", "comes before the purchase"),
     ("orders", "order_approved_at", "2016-01-01 00:00:00", "comes before the purchase"),
     ("orders", "order_delivered_customer_date", "1900-01-01 00:00:00", "comes before the purchase"),
@@ -107,6 +107,65 @@ def test_an_error_cell_is_a_fault_in_every_column_but_the_comments(data, emptied
     assert sorted(query(emptied, cells)) == sorted(planted)
 
 
+@pytest.mark.parametrize(
+    ("table", "row"),
+    [
+        ("products", "Total,,,,61,90250,,,"),
+        ("products", "Gesamtergebnis,97,,,,,,,"),
+        ("products", "99,,,,,,,,"),
+        ("products", "Made with our tool on 2018-10-17,,,,,,,,"),
+        ("product_category_translation", "Total geral:,10"),
+        ("product_category_translation", "(10 rows affected),10"),
+        ("product_category_translation", "Exported on,2018-10-17"),
+        *((table, "Total") for table in CSV_TABLES),
+    ],
+)
+def test_a_totals_row_or_a_footer_is_a_fault(data, emptied, table, row):
+    with edited(data, table) as rows:
+        rows.append(dict(zip_longest(rows[0], row.split(","), fillvalue="10")))
+    assert f"row {len(rows)}" in problems(data, emptied)
+
+
+def test_a_product_with_only_its_id_or_an_id_of_its_own_is_no_footer(data, emptied):
+    with edited(data, "products") as rows:
+        rows.append({"product_id": "gift card", "product_category_name": "livros"})
+        rows.append({"product_id": NOWHERE})
+    assert problems(data, emptied) == ""
+
+
+TENTH_FILE = """
+      - name: goals
+        config: {meta: {file: goals.csv, key: [seller_id]}}
+        columns:
+          - {name: seller_id, config: {meta: {kind: id, found_in: sellers}}}
+          - {name: amount, config: {meta: {kind: money, required: true}}}
+"""
+
+
+def declare(project, text):
+    with (project / "models" / "sources.yml").open("a") as sources:
+        sources.write(text)
+
+
+def test_the_rules_of_a_file_that_no_model_reads_stop_a_refresh(project, data, warehouse):
+    declare(project, TENTH_FILE)
+    a, b = (seller["seller_id"] for seller in read_csv(data, "sellers")[:2])
+    write(data / "goals.csv", f"seller_id,amount\n{a},forty\n{b},\n{b},1\n{NOWHERE},1\nTotal,2\n")
+    causes = ("not an amount", "is required", "same key", "not in the sellers file", "totals row")
+    assert_refused(refresh(data, warehouse, project=project), "goals.csv", *causes)
+
+
+def test_each_slip_in_a_meta_is_named(project, data, warehouse):
+    slips = {"key: [seller_id]": "key: [seler_id], keys: 1", "found_in: sellers": "found_in: seller", "kind: money, required: true": "knid: money, required: ture"}  # fmt: skip
+    declare(project, TENTH_FILE + "      - {name: other, config: {meta: {fiel: other.csv}}}")
+    for old, new in slips.items():
+        text = (project / "models" / "sources.yml").read_text(encoding="utf-8")
+        write(project / "models" / "sources.yml", new.join(text.rsplit(old, 1)))
+    write(data / "goals.csv", "seller_id,amount\na,1\n")
+    names = ("seler_id", "keys", "seller", "knid", "ture", "fiel")
+    assert_refused(refresh(data, warehouse, project=project), *(f'"{name}"' for name in names))
+
+
 def test_a_date_saved_without_its_time_or_seconds_is_not_early(data, emptied):
     with edited(data, "orders") as orders:
         for order, length in zip(orders, (10, 16), strict=False):
@@ -129,7 +188,7 @@ def test_every_repeated_key_is_listed(data, emptied):
 def test_an_items_file_cut_at_a_line_end_stops_the_refresh(data, database):
     with edited(data, "order_items") as items:
         del items[200:]
-    assert_refused(refresh(data, database), "delivered, but with no item", "cut short")
+    assert_refused(refresh(data, database), "delivered orders have no item", "cut or filtered")
     assert not database.exists()
 
 
@@ -187,14 +246,15 @@ def test_every_data_test_can_fail(project, sample_warehouse):
             update dim_customers set customer_region = '?', customer_latitude = null;
             update dim_sellers set seller_region = '?';
             update fct_order_items set
-                order_id = '?', order_item_id = 5, customer_id = '?', product_id = '?', seller_id = '?';
-            update fct_order_payments set order_id = '?';
-            update fct_order_reviews set order_id = '?', review_score = 6;
+                order_id = '?', order_item_id = 999, customer_id = '?', product_id = '?', seller_id = '?';
+            update fct_order_payments set order_id = '?', payment_value = 1;
+            update fct_order_reviews set order_id = '?';
             update fct_orders set
                 customer_id = '?', order_date = '1999-01-01', delivery_status = '?', review_count = 0,
                 order_delivered_carrier_date = null, order_approved_at = '1999-01-01',
-                payment_value = 0, payment_count = rowid % 2,
+                payment_value = 0, payment_count = rowid % 2, item_count = rowid % 3,
                 order_status = if(rowid = 0, '?', order_status);
+            update raw_meta.loaded_files set row_count = 0;
             update raw.product_category_translation set product_category_name = '?';
             update raw.geolocation set geolocation_city = '#REF!' where rowid = 0;
             """

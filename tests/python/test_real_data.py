@@ -48,6 +48,7 @@ FIGURES = {
     "select count(*), count_if(purchase_day_count > 1) from agg_person_sales": "96096 2064",
     "select count(*), sum(net_order_count) from agg_seller_sales": "3095 99542",
     "select count(*) from input_problems": "0",
+    "select count(review_comment_message) from fct_order_reviews": "40977",
     "select count(*) from stg_geolocation "
     "where not (latitude between -34 and 5.5 and longitude between -74.5 and -28.5)": "31",
     "select count(*) from fct_order_items where year(shipping_limit_date) = 2020": "4",
@@ -81,6 +82,16 @@ def test_cut_files_are_all_named_in_one_run(tmp_path, database):
             del rows[65_535:]
     checks = ("payments_cover_orders", "reviews_cover_orders", "coordinates_cover_customers")
     assert_refused(refresh(data, database), *(f"--accept {name}" for name in checks))
+
+
+def test_filled_categories_and_one_row_per_review_pass(tmp_path, database):
+    data = shutil.copytree(REAL_DATA, tmp_path / "data", copy_function=shutil.copyfile)
+    with edited(data, "products") as products:
+        for product in products:
+            product["product_category_name"] = product["product_category_name"] or "outros"
+    with edited(data, "order_reviews") as reviews:
+        reviews[:] = {review["review_id"]: review for review in reviews}.values()
+    assert refresh(data, database).stdout.endswith(SUMMARY)
 
 
 MEASURES = {

@@ -15,7 +15,6 @@ ROW = b"a1,01000,santos,SP\n"
 TWO_LINE_ROW = b'a2,01000,"santos\ncentro",SP\n'
 DAMAGED = {
     "empty": (b"", "the file is empty"),
-    "header only": (HEADER + b",,,\n", "a header but no row"),
     "LFS pointer": (b"version https://git-lfs.github.com/spec/v1\nsize 1\n", "Git LFS pointer"),
     "missing column": (HEADER.replace(b"seller_city", b"city") + ROW, "lacks the column seller_city. Add it"),
     "misspelt column": (HEADER.replace(b"seller_city", b"seler city") + ROW, 'Is "seler city" meant for seller_city'),

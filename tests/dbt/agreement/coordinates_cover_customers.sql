@@ -3,17 +3,18 @@
 with measures as (
     select
         if(customer_state = 'DF', 'customers_in_df', 'other_customers') as measure,
-        count_if(customer_latitude is null) as found,
-        count(*) as total,
+        customer_id as example,
+        (customer_latitude is null)::integer as found,
+        1 as total,
     from {{ ref('dim_customers') }}
-    group by measure
 
     union all
 
     select
         'sellers' as measure,
-        count_if(seller_latitude is null) as found,
-        count(*) as total,
+        seller_id as example,
+        (seller_latitude is null)::integer as found,
+        1 as total,
     from {{ ref('dim_sellers') }}
 )
 

@@ -1,12 +1,12 @@
--- Delivered orders have a payment.
+-- Orders have a payment.
 
 with measures as (
     select
-        'orders' as measure,
-        count_if(payment_count = 0) as found,
-        count(*) as total,
+        if(order_status = 'delivered', 'orders', 'undelivered') as measure,
+        order_id as example,
+        (payment_count = 0)::integer as found,
+        1 as total,
     from {{ ref('fct_orders') }}
-    where order_status = 'delivered'
 )
 
 {{ beyond_limits('measures') }}

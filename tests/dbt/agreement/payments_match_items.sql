@@ -2,6 +2,7 @@
 
 with differences as (
     select
+        order_id,
         gross_order_value,
         abs(payment_value - gross_order_value) as difference,
     from {{ ref('fct_orders') }}
@@ -11,8 +12,9 @@ with differences as (
 measures as (
     select
         unnest(['orders', 'reais']) as measure,
-        unnest([count_if(difference > 1), round(sum(difference))::bigint]) as found,
-        unnest([count(*), round(sum(gross_order_value))::bigint]) as total,
+        order_id as example,
+        unnest([(difference > 1)::integer, difference]) as found,
+        unnest([1, gross_order_value]) as total,
     from differences
 )
 

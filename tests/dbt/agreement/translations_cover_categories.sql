@@ -16,8 +16,9 @@ categories as (
 measures as (
     select
         'categories' as measure,
-        count_if(translations.product_category_name is null) as found,
-        count(*) as total,
+        categories.product_category_name as example,
+        (translations.product_category_name is null)::integer as found,
+        1 as total,
     from categories
     left join translations on categories.product_category_name = translations.product_category_name
 
@@ -25,8 +26,9 @@ measures as (
 
     select
         'products' as measure,
-        count_if(product_category_name is null) as found,
-        count(*) as total,
+        product_id as example,
+        (product_category_name is null)::integer as found,
+        1 as total,
     from products
 )
 
