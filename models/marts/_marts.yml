@@ -326,6 +326,12 @@ models:
         description: 1 if neither canceled nor delivered, and promised before the day of the latest purchase in the data.
         data_type: integer
         constraints: [{type: not_null}]
+      - name: product_value
+        description: The price of all units without freight, in reais; null without items.
+        data_type: decimal(18, 2)
+      - name: freight_value
+        description: The freight of all units, in reais; null without items.
+        data_type: decimal(18, 2)
 
   - name: fct_order_payments
     description: One row per order_id and payment_sequential. An order can mix payment types.

@@ -9,8 +9,9 @@ orders as (
     from {{ ref('fct_orders') }}
 ),
 
-latest_purchase as (
-    select max(order_date) as latest_date, from orders
+latest_sale as (
+    select max(order_date) as sale_date, from orders
+    where is_net_sale
 ),
 
 people as (
@@ -21,6 +22,7 @@ people as (
         ) as customer_state,
         min(orders.order_date) as first_order_date,
         max(orders.order_date) as last_order_date,
+        max(orders.order_date) filter (where orders.is_net_sale) as last_sale_date,
         count(*) filter (where orders.is_net_sale) as net_order_count,
         sum(orders.gross_order_value) filter (where orders.is_net_sale) as net_sales_value,
         count(distinct orders.order_date) filter (where orders.is_net_sale) as purchase_day_count,
@@ -34,9 +36,9 @@ select
     people.customer_state,
     people.first_order_date,
     people.last_order_date,
-    (latest_purchase.latest_date - people.last_order_date)::integer as recency_days,
+    (latest_sale.sale_date - people.last_sale_date)::integer as recency_days,
     people.net_order_count,
     coalesce(people.net_sales_value, 0)::decimal(18, 2) as net_sales_value,
     people.purchase_day_count::integer as purchase_day_count,
 from people
-cross join latest_purchase
+cross join latest_sale

@@ -26,7 +26,7 @@ models:
         description: The day of the latest order, of any status.
         data_type: date
       - name: recency_days
-        description: Days from last_order_date to the latest purchase in the data.
+        description: Days from the person's last net order to the latest one in the data; null if they have none.
         data_type: integer
       - name: net_order_count
         description: Net orders.
@@ -54,6 +54,7 @@ unit_tests:
           c3,moved,BA
           c4,itemless,RJ
           c5,orderless,MG
+          c6,latest,PR
       - input: ref('fct_orders')
         format: csv
         rows: |
@@ -62,10 +63,12 @@ unit_tests:
           c2,2,2018-01-01,0,2,20
           c3,3,2018-01-05,1,1,40
           c4,1,2018-01-08,0,0,
+          c6,1,2018-01-03,0,1,5
     expect:
       format: csv
       rows: |
         customer_unique_id,customer_state,first_order_date,last_order_date,recency_days,net_order_count,net_sales_value,purchase_day_count
-        moved,BA,2018-01-01,2018-01-05,3,2,30,1
-        itemless,RJ,2018-01-08,2018-01-08,0,0,0,0
+        moved,BA,2018-01-01,2018-01-05,2,2,30,1
+        itemless,RJ,2018-01-08,2018-01-08,,0,0,0
         orderless,MG,,,,0,0,0
+        latest,PR,2018-01-03,2018-01-03,0,1,5,1

@@ -32,10 +32,10 @@ models:
         data_type: decimal(18, 2)
         constraints: [{type: not_null}]
       - name: review_score
-        description: The mean score of the orders, each counted once; null if none has a review.
+        description: "{{ doc('mean_order_score') }}"
         data_type: double
       - name: dated_delivery_count
-        description: Delivered orders with a delivery date. It is the late rate's denominator.
+        description: "{{ doc('dated_delivery_count') }}"
         data_type: bigint
         constraints: [{type: not_null}]
       - name: late_order_count

@@ -11,6 +11,8 @@ items as (
         order_id,
         count(*) as item_count,
         sum(gross_item_value) as gross_order_value,
+        sum(item_price) as product_value,
+        sum(freight_value) as freight_value,
         max(distance_km) as max_distance_km,
     from {{ ref('fct_order_items') }}
     group by order_id
@@ -101,6 +103,8 @@ select
         and deliveries.order_status != 'delivered'
         and deliveries.estimated_date < latest_purchase.latest_date
     )::integer as is_overdue,
+    items.product_value::decimal(18, 2) as product_value,
+    items.freight_value::decimal(18, 2) as freight_value,
 from deliveries
 cross join latest_purchase
 left join customers on deliveries.customer_id = customers.customer_id

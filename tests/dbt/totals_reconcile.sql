@@ -16,6 +16,8 @@ with measured as (
         count(*) as items,
         coalesce(sum(gross_item_value), 0) as gross_value,
         coalesce(sum(gross_item_value * (1 - is_canceled)), 0) as net_value,
+        coalesce(sum(item_price), 0) as product_value,
+        coalesce(sum(freight_value), 0) as freight_value,
     from {{ ref('fct_order_items') }}
 
     union all by name
@@ -45,6 +47,8 @@ with measured as (
         coalesce(sum(gross_order_value), 0) as gross_value,
         coalesce(sum(gross_order_value * (1 - is_canceled)), 0) as net_value,
         coalesce(sum(payment_value), 0) as paid_value,
+        coalesce(sum(product_value), 0) as product_value,
+        coalesce(sum(freight_value), 0) as freight_value,
     from {{ ref('fct_orders') }}
 
     {% for figure, relation in [

@@ -219,6 +219,7 @@ class Expected:
                 int(
                     status != "delivered" and not self.canceled(id_) and promised.date() < last_day
                 ),
+                *(sum(item[n] for item in items[id_]) if items[id_] else None for n in (10, 11)),
             )
 
     def agg_daily_sales(self):
@@ -231,27 +232,51 @@ class Expected:
 
     def agg_person_sales(self):
         values = {order[0]: order[11] for order in self.fct_orders() if order[10] and not order[4]}
-        last_day = max(map(self.day, self.orders))
+        last_day = max(map(self.day, values))
         for person, ids in self.history.items():
             net = [id_ for id_ in ids if id_ in values]
             yield (
                 *(person, self.customers[self.orders[ids[-1]]["customer_id"]]["customer_state"]),
-                *(self.day(ids[0]), self.day(ids[-1]), (last_day - self.day(ids[-1])).days),
+                *(self.day(ids[0]), self.day(ids[-1])),
+                (last_day - self.day(net[-1])).days if net else None,
                 *(len(net), sum(values[id_] for id_ in net), len(set(map(self.day, net)))),
             )
 
-    def agg_seller_sales(self):
+    def agg_monthly_sales(self):
+        months = grouped(self.fct_orders(), lambda order: order[2].replace(day=1))
+        month, last_month, before = min(months), max(months), None
+        while month <= last_month:
+            following = (month + timedelta(days=31)).replace(day=1)
+            net = [order for order in months[month] if order[10] and not order[4]]
+            value = sum(order[11] for order in net)
+            is_full = len({order[2] for order in net}) == (following - month).days
+            yield (
+                *(month, len(months[month]), sum(order[4] for order in months[month]), len(net)),
+                *(value, sum(order[-2] for order in net), int(is_full)),
+                float(value / before - 1) if is_full and before else None,
+            )
+            month, before = following, value if is_full else None
+
+    def sales_by(self, names, name_of):
         orders = {order[0]: order for order in self.fct_orders()}
-        sold = grouped((i for i in self.fct_order_items() if not i[14]), lambda item: item[5])
-        for seller in self.sellers:
-            own = [orders[id_] for id_ in {item[1] for item in sold[seller]}]
+        sold = grouped((item for item in self.fct_order_items() if not item[14]), name_of)
+        for name in names:
+            own = [orders[id_] for id_ in {item[1] for item in sold[name]}]
             scores = [order[15] for order in own if order[15]]
             yield (
-                *(seller, len(own), len(sold[seller]), sum(item[12] for item in sold[seller])),
+                *(name, len(own), len(sold[name])),
+                *(sum(item[n] for item in sold[name]) for n in (12, 10)),
                 float(mean(scores)) if scores else None,
                 sum(order[14] in ("late", "on_time") for order in own),
                 sum(order[14] == "late" for order in own),
             )
+
+    def agg_seller_sales(self):
+        return [row[:4] + row[5:] for row in self.sales_by(self.sellers, lambda item: item[5])]
+
+    def agg_category_sales(self):
+        labels = {product[0]: product[3] for product in self.dim_products()}
+        return self.sales_by(set(labels.values()), lambda item: labels[item[4]])
 
 
 def assert_same_rows(actual, expected):

@@ -47,6 +47,14 @@ FIGURES = {
     "select sum(is_shipped_late), count(is_shipped_late) from fct_order_items": "10423 111456",
     "select count(*), count_if(purchase_day_count > 1) from agg_person_sales": "96096 2064",
     "select count(*), sum(net_order_count) from agg_seller_sales": "3095 99542",
+    "select count(recency_days), count_if(recency_days <= 30) from agg_person_sales": "94983 5466",
+    "select sum(product_value), sum(freight_value) from fct_orders": "13591643.70 2251909.54",
+    "select count(*), sum(is_full_month), count(net_sales_growth), "
+    "round(100 * sum(canceled_order_count) / sum(placed_order_count), 2) "
+    "from agg_monthly_sales": "26 18 17 1.24",
+    "select count(*), sum(net_order_count), "
+    "round(max(review_score) filter (category_label = 'office_furniture'), 2) "
+    "from agg_category_sales": "74 99002 3.62",
     "select count(*) from input_problems": "0",
     "select count(review_comment_message) from fct_order_reviews": "40977",
     "select count(*) from stg_geolocation "
