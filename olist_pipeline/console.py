@@ -1,5 +1,6 @@
 """What a run prints. Scripts read the French lines, so they must stay exactly as they are."""
 
+import codecs
 import io
 import logging
 import os
@@ -13,7 +14,7 @@ from logging.handlers import RotatingFileHandler
 from olist_pipeline.building.summary import Summary
 from olist_pipeline.paths import LOG_DIR, SAMPLE_DIR
 from olist_pipeline.reading.delivery import Delivery
-from olist_pipeline.windows import console_encoding
+from olist_pipeline.windows import console_code_page
 
 MAX_LOG_BYTES = 1_000_000
 
@@ -23,8 +24,17 @@ def set_up() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Python writes the ANSI code page to a pipe, where PowerShell expects the console's.
             is_ours_to_choose = not stream.isatty() and not os.environ.get("PYTHONIOENCODING")
-            encoding = console_encoding() if is_ours_to_choose else None
+            encoding = _encoding_of(console_code_page()) if is_ours_to_choose else None
             stream.reconfigure(encoding=encoding, errors="replace", line_buffering=True)
+
+
+def _encoding_of(code_page: int) -> str | None:
+    """Python calls most code pages cpN. Those that it lacks still show ASCII."""
+    other_names = {28590 + part: f"iso8859-{part}" for part in range(1, 16)} | {54936: "gb18030"}
+    try:
+        return codecs.lookup(other_names.get(code_page, f"cp{code_page}")).name
+    except LookupError:
+        return "ascii" if code_page else None
 
 
 def print_delivery(delivery: Delivery) -> None:

@@ -11,10 +11,9 @@ if sys.platform == "win32":
     _kernel32.CreateFileW.restype = wintypes.HANDLE
     _GENERIC_READ, _OPEN_EXISTING, _SHARING_VIOLATION = wintypes.DWORD(0x80000000), 3, 32
 
-    def console_encoding() -> str | None:
-        """The code page in which PowerShell reads a program's output."""
-        code_page = _kernel32.GetConsoleOutputCP()
-        return f"cp{code_page}" if code_page else None
+    def console_code_page() -> int:
+        """The one in which PowerShell reads a program's output; 0 without a console."""
+        return int(_kernel32.GetConsoleOutputCP())
 
     def is_held(path: Path) -> bool:
         """Whether some program has the file open, told by the error's number and not its text."""
@@ -26,8 +25,8 @@ if sys.platform == "win32":
 
 else:
 
-    def console_encoding() -> str | None:
-        return None
+    def console_code_page() -> int:
+        return 0
 
     def is_held(path: Path) -> bool:
         return False

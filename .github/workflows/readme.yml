@@ -25,17 +25,17 @@ jobs:
         if: runner.os == 'Windows'
         shell: powershell
         run: |
-          python -m venv .venv; if ($?) { .venv\Scripts\python -m pip install -q --only-binary :all: -r requirements.txt; if ($?) { .venv\Scripts\python refresh.py --data data/sample } }
+          python -m venv .venv; if ($?) { .venv\Scripts\python -m pip install -q --disable-pip-version-check --only-binary :all: -r requirements.txt; if ($?) { .venv\Scripts\python refresh.py --data data/sample } }
       - name: Test (PowerShell 5.1)
         if: runner.os == 'Windows'
         shell: powershell
         run: |
-          python -m venv .venv; if ($?) { .venv\Scripts\python -m pip install -q --only-binary :all: -r tests/requirements.txt; if ($?) { .venv\Scripts\python -m pytest } }
+          python -m venv .venv; if ($?) { .venv\Scripts\python -m pip install -q --disable-pip-version-check --only-binary :all: -r tests/requirements.txt; if ($?) { .venv\Scripts\python -m pytest } }
       - name: Refresh the sample
         if: runner.os != 'Windows'
         run: |
-          python3 -m venv .venv && .venv/bin/python -m pip install -q --only-binary :all: -r requirements.txt && .venv/bin/python refresh.py --data data/sample
+          python3 -m venv .venv && .venv/bin/python -m pip install -q --disable-pip-version-check --only-binary :all: -r requirements.txt && .venv/bin/python refresh.py --data data/sample
       - name: Test
         if: runner.os != 'Windows'
         run: |
-          python3 -m venv .venv && .venv/bin/python -m pip install -q --only-binary :all: -r tests/requirements.txt && .venv/bin/python -m pytest
+          python3 -m venv .venv && .venv/bin/python -m pip install -q --disable-pip-version-check --only-binary :all: -r tests/requirements.txt && .venv/bin/python -m pytest

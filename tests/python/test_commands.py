@@ -127,6 +127,26 @@ def test_a_wrong_option_gives_status_2_and_its_cause(database, arguments, cause)
     assert cause in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("code_page", "word"),
+    [
+        (850, "Résumé".encode("cp850")),
+        (28591, b"R\xe9sum\xe9"),
+        (54936, "Résumé".encode("gb18030")),
+        (12345, b"R?sum?"),
+    ],
+)
+def test_no_code_page_stops_a_piped_run(code_page, word):
+    code = (
+        f"from olist_pipeline import console; console.console_code_page = lambda: {code_page}; "
+        "console.set_up(); console.print_summary((1, 1, 1), None)"
+    )
+    assert (
+        word.decode(errors="backslashreplace")
+        in run(sys.executable, "-c", code, cwd=ROOT, env={"PYTHONIOENCODING": ""}).stdout
+    )
+
+
 @windows_only
 def test_a_pipe_gets_the_consoles_code_page(database):
     set_code_page = (
