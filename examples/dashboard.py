@@ -1,7 +1,8 @@
-"""An example dashboard on the marts. Start it with: streamlit run examples/dashboard.py"""
+"""An example dashboard on the marts. docs/bi-tools.md says how to start it."""
 
 import os
-from datetime import date
+import sys
+from datetime import date, timedelta
 from pathlib import Path
 
 import altair as alt
@@ -9,8 +10,12 @@ import duckdb
 import pandas as pd
 import streamlit as st
 
-DATABASE = Path(os.environ.get("OLIST_DATABASE") or Path(__file__).parents[1] / "olist.duckdb")
-REFRESH = (r".venv\Scripts\python" if os.name == "nt" else ".venv/bin/python") + " refresh.py"
+if (ROOT := str(Path(__file__).resolve().parents[1])) not in sys.path:
+    sys.path.insert(0, ROOT)
+
+from olist_pipeline import paths
+
+DATABASE = Path(os.environ.get("OLIST_DATABASE") or paths.DATABASE_PATH).resolve()
 BLUE = "#1f6fb2"
 FEWEST_DELIVERIES = 20
 
@@ -22,12 +27,15 @@ QUERIES = {
         select coalesce(sum(gross_order_value), 0), count(gross_order_value),
             avg(gross_order_value), {LATE_RATE}, avg(review_score)
         from orders""",
-    # A day goes to the browser as text, which no time zone can move.
     "daily": """
-        select strftime(order_date, '%-d %b %Y') as day,
-            coalesce(sum(gross_order_value), 0) as sales
-        from dim_dates left join orders using (order_date)
-        where order_date between $1 and $2 group by order_date order by order_date""",
+        select order_date::varchar as day, sum(gross_order_value) as sales
+        from orders where item_count > 0 group by 1 order by 1""",
+    "monthly": """
+        select strftime(month_start_date, '%Y-%m') as month, net_sales_value as sales,
+            if(is_full_month = 1, 'Full month', 'Partial month') as kind,
+            coalesce(format('{:+.1f}%', 100 * net_sales_growth), 'none') as growth
+        from agg_monthly_sales
+        where month_start_date between date_trunc('month', $1) and $2 order by 1""",
     "categories": """
         select category_label, sum(gross_item_value)
         from fct_order_items semi join orders using (order_id) join dim_products using (product_id)
@@ -45,9 +53,10 @@ QUERIES = {
         from fct_order_payments semi join orders using (order_id) group by 1 order by 2 desc, 1""",
 }
 SCORECARD = """
-    select seller_id as "Seller", seller_state as "State", net_sales_value::double as "Net sales",
-        net_order_count as "Orders", review_score as "Score", dated_delivery_count as "Deliveries",
-        100 * late_order_count / nullif(dated_delivery_count, 0) as "Late rate"
+    select seller_id as "Seller",
+        100 * late_order_count / nullif(dated_delivery_count, 0) as "Late rate",
+        dated_delivery_count as "Deliveries", net_sales_value::double as "Net sales",
+        net_order_count as "Orders", review_score as "Score", seller_state as "State"
     from agg_seller_sales join dim_sellers using (seller_id) order by net_sales_value desc, 1"""
 KPI_FORMATS = {
     "Net sales": "R$ {:,.0f}",
@@ -59,29 +68,51 @@ KPI_FORMATS = {
 
 
 def choose_days(first: date, last: date) -> tuple[date, date]:
-    def show_all() -> None:
-        st.session_state["resets"] += 1
-
-    # Under a new key, the field starts again from all dates.
-    key = f"{first} {last} {st.session_state.setdefault('resets', 0)}"
+    """The choice is kept in the page's address. An empty field means no limit."""
+    limits = date(1900, 1, 1), date(2099, 12, 31)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        days = st.date_input(
-            "Purchase dates", (first, last), first, last, key, format="YYYY-MM-DD", width=280
+        start, end = (
+            st.date_input(
+                label, None, *limits, key, format="YYYY-MM-DD", width=170, bind="query-params"
+            )
+            for key, label in {"start": "Purchases from", "end": "To"}.items()
         )
-        st.button("All dates", on_click=show_all)
-    return (days[0], days[-1]) if days else (first, last)
+        st.button("All dates", on_click=lambda: st.session_state.update(start=None, end=None))
+    return start or first, end or last
+
+
+def monthly_sales(frame: pd.DataFrame) -> None:
+    colors = alt.Scale(domain=["Full month", "Partial month"], range=[BLUE, "#e8a33d"])
+    chart = alt.Chart(frame).encode(
+        alt.X("month:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True)),
+        alt.Y("sales:Q", title=None),
+        alt.Color("kind:N", title=None, scale=colors, legend=alt.Legend(orient="top")),
+        tooltip=["month", "kind", alt.Tooltip("sales", format=",.2f"), "growth"],
+    )
+    st.subheader("Monthly net sales (R$)")
+    st.caption("Whole calendar months. A partial one has days with no sale, and no growth figure.")
+    width = alt.expr("min(40, 0.8 * bandwidth('x'))")
+    st.altair_chart(chart.mark_bar(size=width), height=280)
 
 
 def daily_sales(frame: pd.DataFrame) -> None:
-    days = list(frame["day"])
-    axis = alt.Axis(values=days[:: len(days) // 7 + 1], labelAngle=0, labelOverlap=True)
+    # In UTC, so that no browser's time zone moves a day. Spare days keep one day a narrow bar.
+    first, last = map(date.fromisoformat, frame["day"].iloc[[0, -1]])
+    spare = timedelta(max(1, 7 - (last - first).days // 2))
+    days = (last - first + 2 * spare).days
+    axis = alt.Axis(format="%b %Y" if days > 240 else "%-d %b", tickCount=6, labelOverlap=True)
+    scale = alt.Scale(type="utc", domain=[str(first - spare), str(last + spare)])
     chart = alt.Chart(frame).encode(
-        alt.X("day:O", title=None, sort=None, axis=axis, scale=alt.Scale(domain=days)),
+        alt.X("day:T", title=None, axis=axis, scale=scale),
         alt.Y("sales:Q", title=None),
-        tooltip=["day", alt.Tooltip("sales", format=",.2f")],
+        tooltip=[
+            alt.Tooltip("utcyearmonthdate(day):T", title="day"),
+            alt.Tooltip("sales", format=",.2f"),
+        ],
     )
     st.subheader("Daily net sales (R$)")
-    st.altair_chart(chart.mark_bar(color=BLUE, stroke=BLUE, strokeWidth=0.5), height=240)
+    width = alt.expr(f"max(1, 0.8 * width / {days})")
+    st.altair_chart(chart.mark_bar(color=BLUE, size=width), height=240)
 
 
 def bars(title: str, note: str, frame: pd.DataFrame, number_format: str) -> None:
@@ -98,26 +129,41 @@ def bars(title: str, note: str, frame: pd.DataFrame, number_format: str) -> None
         st.altair_chart(labelled, height=20 + 26 * len(frame))
 
 
-def explain(error: duckdb.Error) -> str:
-    if not DATABASE.exists():
-        return f"There is no warehouse yet. Run `{REFRESH}` in the project's folder."
-    if isinstance(error, duckdb.CatalogException | duckdb.BinderException):
-        return f"The warehouse lacks what this page reads. Run `{REFRESH}` in the project's folder."
-    if "Could not set lock" in str(error) or "Cannot open file" in str(error):
-        return "The warehouse cannot be opened. If dbt or another program is writing, let it end."
-    return "The warehouse cannot be read."
+def explain(error: duckdb.Error, last_folder: str | None) -> None:
+    if DATABASE.exists() and (
+        "Could not set lock" in str(error) or "Cannot open file" in str(error)
+    ):
+        st.info(
+            "Another program has the warehouse open for writing. Wait for dbt to end, or close "
+            "that program and connect it read-only from now on. Then reload this page."
+        )
+        return
+    cause = "There is no warehouse yet, or it lacks what this page reads. Run this"
+    if DATABASE.exists() and not isinstance(
+        error, duckdb.CatalogException | duckdb.BinderException
+    ):
+        cause = (
+            "The warehouse is damaged. Restore a backup, or move it and any .wal away and run this"
+        )
+    has_files = any(paths.DATA_DIR.glob("[!.]*"))
+    data = last_folder or (paths.DATA_DIR if has_files else paths.SAMPLE_DIR)
+    st.info(f"{cause} in the folder where you started the dashboard, then reload this page.")
+    st.code(paths.refresh_command("--data", data, "--database", DATABASE), None, wrap_lines=True)
 
 
 st.set_page_config(page_title="Olist sales", layout="wide")
 st.title("Olist sales")
 
 # The connection lasts for one drawing of the page, so it never stands in a refresh's way.
+folder = None
 try:
     with duckdb.connect(DATABASE, True, {"autoinstall_known_extensions": False}) as warehouse:
         warehouse.execute("use analytics")
-        [(loaded_at, folder, is_sample, first, last)] = warehouse.execute(
-            "select loaded_at_utc, source_folder, is_sample, min(order_date), max(order_date) "
-            "from last_refresh, fct_orders group by all"
+        [(folder,)] = warehouse.execute("select source_folder from last_refresh").fetchall()
+        [(loaded_at, is_sample, first, last)] = warehouse.execute(
+            "select loaded_at_utc, is_sample, coalesce(min(order_date), today()), "
+            "coalesce(max(order_date), today()) from last_refresh left join fct_orders on true "
+            "group by all"
         ).fetchall()
         start, end = choose_days(first, last)
         data = {
@@ -126,7 +172,7 @@ try:
         }
         scorecard = warehouse.execute(SCORECARD).df()
 except duckdb.Error as error:
-    st.info(f"{explain(error)} Then reload this page.")
+    explain(error, folder)
     st.text(str(error))
     st.stop()
 
@@ -138,9 +184,10 @@ with st.container(horizontal=True):
         shown = "none" if pd.isna(value) else KPI_FORMATS[label].format(value)
         st.metric(label, shown, border=True, width="content")
 
-if data["daily"]["sales"].sum() == 0:
+if data["daily"].empty:
     st.info("There were no sales in this period.")
 else:
+    monthly_sales(data["monthly"])
     daily_sales(data["daily"])
     left, right = st.columns(2, gap="large")
     with left:
@@ -154,6 +201,8 @@ else:
 st.header(f"Seller scorecard, all dates ({first:%b %Y} to {last:%b %Y})")
 formats = {"Net sales": "R$ %,.0f", "Score": "%.2f", "Late rate": "%.1f%%"}
 columns = {name: st.column_config.NumberColumn(format=form) for name, form in formats.items()}
-st.dataframe(scorecard, hide_index=True, column_config=columns)
+columns["Seller"] = st.column_config.TextColumn(width=120, pinned=True)
+fewest = st.number_input("Least number of deliveries", 0, value=FEWEST_DELIVERIES, width=200)
+st.dataframe(scorecard[scorecard["Deliveries"] >= fewest], hide_index=True, column_config=columns)
 st.caption("Every figure leaves out canceled and unavailable orders.")
-st.text(f"Loaded {loaded_at:%Y-%m-%d %H:%M} UTC from {Path(folder).name}.")
+st.text(f"Loaded {loaded_at:%Y-%m-%d %H:%M} UTC from {Path(str(folder)).name}.")

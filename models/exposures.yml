@@ -6,9 +6,9 @@ exposures:
     owner:
       name: Project maintainers
     depends_on:
+      - ref('agg_monthly_sales')
       - ref('agg_seller_sales')
       - ref('dim_customers')
-      - ref('dim_dates')
       - ref('dim_products')
       - ref('dim_sellers')
       - ref('fct_order_items')

@@ -7,7 +7,20 @@ import pyarrow
 import pytest
 from expected import Expected, grouped
 from streamlit.testing.v1 import AppTest
-from support import ROOT, SAMPLE, assert_succeeded, finish, refresh, start, wait_for_line
+from support import (
+    ROOT,
+    SAMPLE,
+    assert_succeeded,
+    execute,
+    finish,
+    posix_only,
+    refresh,
+    run,
+    start,
+    wait_for_line,
+)
+
+from olist_pipeline import paths
 
 
 @pytest.fixture
@@ -49,12 +62,14 @@ def test_the_page_follows_a_refresh_and_says_when_figures_are_invented(page, war
 
 def test_one_day_no_sales_and_the_way_back(page, warehouse):
     day = net_orders(SAMPLE)[0][2]
-    page.run().date_input[0].set_value((day,))
+    for field in page.run().date_input:
+        field.set_value(day)
     assert shown(page) == kpis(net_orders(SAMPLE, day, day))
     assert page.header[0].value == f"{day:%d %b %Y}"
 
     quiet = next(d for n in range(99) if not net_orders(SAMPLE, d := day - timedelta(n), d))
-    page.date_input[0].set_value((quiet, quiet))
+    for field in page.date_input:
+        field.set_value(quiet)
     assert shown(page)[:2] == ["R$ 0", "0"]
     assert "no sales" in page.info[0].value
     assert not page.get("vega_lite_chart")
@@ -65,6 +80,7 @@ def test_one_day_no_sales_and_the_way_back(page, warehouse):
 
 def test_the_charts_hold_the_right_figures_in_order(page, warehouse):
     charts = [chart.proto for chart in page.run().get("vega_lite_chart")]
+    del charts[0]
     daily, categories, payments, states, scores = figures = [
         dict(row.values() for row in pyarrow.ipc.open_stream(data).read_all().to_pylist())
         for data in (chart.datasets[0].data.data for chart in charts)
@@ -76,11 +92,7 @@ def test_the_charts_hold_the_right_figures_in_order(page, warehouse):
     expected, orders = Expected(SAMPLE), net_orders(SAMPLE)
     ids = {order[0] for order in orders}
     assert {day: sales for day, sales in daily.items() if sales} == pytest.approx(
-        {
-            f"{row[0].day} {row[0]:%b %Y}": float(row[5])
-            for row in expected.agg_daily_sales()
-            if row[5]
-        }
+        {str(row[0]): float(row[5]) for row in expected.agg_daily_sales() if row[5]}
     )
 
     garden = {product[0] for product in expected.dim_products() if product[3] == "home_garden"}
@@ -107,18 +119,52 @@ def test_the_charts_hold_the_right_figures_in_order(page, warehouse):
 
     best = max(expected.agg_seller_sales(), key=lambda seller: seller[3])
     top = page.dataframe[0].value.iloc[0]
+    busy = sum(seller[5] >= 20 for seller in expected.agg_seller_sales())
+    assert len(page.dataframe[0].value) == busy < 20
+    assert len(page.number_input[0].set_value(0).run().dataframe[0].value) == 20
     assert (top["Seller"], top["Late rate"]) == (best[0], pytest.approx(100 * best[6] / best[5]))
 
 
-def test_without_a_warehouse_it_says_what_to_run(page, database):
-    assert "python refresh.py" in page.run().info[0].value
-    assert not page.exception
-    assert not database.exists()
+def test_a_year_beyond_the_data_comes_from_the_address_with_its_months(page, warehouse):
+    page.query_params.update(start="2018-01-01", end="2018-12-31")
+    assert shown(page) == kpis(net_orders(SAMPLE, date(2018, 1, 1)))
+    data = page.get("vega_lite_chart")[0].proto.datasets[0].data.data
+    months = pyarrow.ipc.open_stream(data).read_all().to_pylist()
+    assert [(month["month"], month["sales"], month["kind"]) for month in months] == [
+        (
+            f"{row[0]:%Y-%m}",
+            pytest.approx(float(row[4])),
+            "Full month" if row[6] else "Partial month",
+        )
+        for row in Expected(SAMPLE).agg_monthly_sales()
+        if row[0].year == 2018
+    ]
+
+
+@posix_only
+def test_the_pages_own_command_makes_it_work(page, database, monkeypatch, other_data):
+    def follow_advice():
+        assert not page.run().exception
+        assert_succeeded(run("/bin/sh", "-c", page.code[0].value, cwd=paths.START_DIR))
+
+    monkeypatch.setattr(paths, "DATA_DIR", database.parent)  # which is empty
+    follow_advice()
+    assert shown(page) == kpis(net_orders(SAMPLE))
+
+    assert_succeeded(refresh(other_data, database))
+    execute(database, "drop table analytics.agg_monthly_sales")
+    follow_advice()
+    assert shown(page) == kpis(net_orders(other_data))
+
+
+def test_for_a_damaged_file_it_says_what_to_do(page, database):
+    database.write_text("not a database")
+    assert "Restore a backup" in page.run().info[0].value
 
 
 def test_under_a_writer_it_says_so(page, warehouse):
     hold = "import duckdb, sys; c = duckdb.connect(sys.argv[1]); print('open', flush=True); sys.stdin.read()"
     writer = start(sys.executable, "-c", hold, warehouse)
     wait_for_line(writer, "open")
-    assert "another program is writing" in page.run().info[0].value
+    assert "close that program" in page.run().info[0].value
     assert_succeeded(finish(writer))
