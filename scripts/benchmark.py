@@ -77,26 +77,30 @@ def scratch_copy(project: Path, data: Path, target: Path) -> Path:
     return target
 
 
-def compare_refreshes(pipelines: dict[str, Path], count: int) -> None:
+def compare(label: str, command: list[str], pipelines: dict[str, Path], count: int) -> None:
     runs: dict[str, list[Run]] = {name: [] for name in pipelines}
     for _ in range(count + 1):
         for name, folder in pipelines.items():
-            runs[name].append(run(REFRESH, folder))
+            runs[name].append(run(command, folder))
     medians = []
     for name, folder in pipelines.items():
         size = (folder / "olist.duckdb").stat().st_size / 1e6
-        medians.append(report(f"refresh, {name}", runs[name][1:], f", {size:,.0f} MB file"))
+        medians.append(report(f"{label}, {name}", runs[name][1:], f", {size:,.0f} MB file"))
     if len(medians) == 2:
         print(f"ours is {medians[1] / medians[0]:.2f} times as fast")
 
 
 def time_other_commands(ours: Path, data: Path, count: int) -> None:
-    first_runs = []
+    first_runs, after_edits = [], []
     for _ in range(count):
         shutil.rmtree(ours / "target")
         (ours / "olist.duckdb").unlink()
         first_runs.append(run(REFRESH, ours))
+        with (ours / "models" / "marts" / "dim_dates.sql").open("a") as model:
+            model.write("-- edited\n")
+        after_edits.append(run(REFRESH, ours))
     report("first refresh, no target/", first_runs)
+    report("refresh after an edit", after_edits)
 
     save_as_brazilian_excel(data, ours / "excel")
     shutil.make_archive(str(ours / "download"), "zip", data)
@@ -110,7 +114,6 @@ def time_other_commands(ours: Path, data: Path, count: int) -> None:
         "refresh, refused for a cut file": ([*REFRESH, "--data", "cut"], 1),
         "refresh, Excel-saved copy": ([*REFRESH, "--data", "excel"], 0),
         "python ingest.py": ([sys.executable, "ingest.py"], 0),
-        "dbt build": (["dbt", "build"], 0),
         "dbt build --select agg_daily_sales": (["dbt", "build", "--select", "agg_daily_sales"], 0),
         "refresh --help": ([*REFRESH, "--help"], 0),
         "refresh, files missing": ([*REFRESH, "--data", "nowhere"], 1),
@@ -154,8 +157,9 @@ def main() -> None:
             for name, project in projects.items()
             if project
         }
-        compare_refreshes(pipelines, options.runs)
+        compare("refresh", REFRESH, pipelines, options.runs)
         if not options.refresh_only:
+            compare("dbt build", ["dbt", "build"], pipelines, options.runs)
             time_other_commands(pipelines["ours"], data, options.runs)
             time_queries(pipelines["ours"] / "olist.duckdb", options.runs)
 
