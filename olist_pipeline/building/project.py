@@ -85,7 +85,7 @@ class DbtProject:
             f"--target-path={DBT_TARGET_DIR}",
             f"--log-path={LOG_DIR}",
             f"--log-level={'info' if self._verbose else 'none'}",
-            "--log-level-file=info",
+            f"--log-level-file={'info' if self._verbose else 'none'}",
             "--log-file-max-bytes=1000000",
             "--profile=olist_pipeline",
             "--target=dev",

@@ -1,5 +1,6 @@
 """Loads all the files into the schema raw, side by side."""
 
+import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
@@ -44,8 +45,12 @@ def _loading_settings(connection: Connection) -> Iterator[None]:
     values = {"preserve_insertion_order": "true", "threads": str(max(CORES // 2, 1))}
     before = {name: setting(connection, name) for name in values}
     connection.execute("".join(f"set {name} = {text};" for name, text in values.items()))
+    # Or each short step of a load waits 5 ms for the thread that is starting dbt.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(0.0003)
     try:
         yield
     finally:
+        sys.setswitchinterval(interval)
         with suppress(duckdb.FatalException):  # The error that ended the database says more.
             connection.execute("".join(f"set {name} = {text};" for name, text in before.items()))
