@@ -11,27 +11,21 @@
 -#}
 {% macro parse_timestamp(column) -%}
     {%- set pad = '[' ~ padding() ~ ']' -%}
-    {%- set year = '((?:19|20)\\d\\d)' -%}
-    {%- set time = '(?:(?:T|,?' ~ pad ~ '+)(\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)' ~ pad ~ '*([AP]M)?' ~ zero_offset() ~ ')?' -%}
-    {%- set year_first = '(?i)^' ~ pad ~ '*' ~ year ~ '[/.-](\\d\\d?)[/.-](\\d\\d?)' ~ time ~ pad ~ '*$' -%}
-    {%- set year_last = '(?i)^' ~ pad ~ '*(\\d\\d?)[/.-](\\d\\d?)[/.-]' ~ year ~ time ~ pad ~ '*$' -%}
-    {%- set iso_text -%}
-        case
-            when regexp_matches({{ column }}, '{{ year_first }}')
-                then regexp_replace({{ column }}, '{{ year_first }}', '\1-\2-\3 \4\5')
-            when regexp_matches({{ column }}, '{{ year_last }}')
-                then regexp_replace({{ column }}, '{{ year_last }}', case _date_order
-                    when 'day-first' then '\3-\2-\1 \4\5'
-                    when 'month-first' then '\3-\1-\2 \4\5'
-                end)
-        end
-    {%- endset -%}
+    {%- set time = '(?:T|,?' ~ pad ~ '+)(\\d\\d?:\\d\\d(?::\\d\\d)?)(?:(\\.\\d{1,6})\\d*)?' ~ pad ~ '*([AP]M)?' ~ zero_offset() -%}
     case
-        when {{ column }} like '20__-__-__ __:__:__'
-            then try_cast({{ column }} as timestamp)
-        when contains(upper({{ column }}), 'M')
-            then try_strptime({{ iso_text }}, ['%Y-%m-%d %I:%M:%S%p', '%Y-%m-%d %I:%M%p'])
-        else try_cast(rtrim({{ iso_text }}) as timestamp)
+        when {{ column }} like '20__-__-__ __:__:__' then try_cast({{ column }} as timestamp)
+        else try_strptime(
+            {# Put the year first, then keep the parts of a whole match, and nothing of any other text. -#}
+            regexp_replace(
+                regexp_replace(
+                    {{ column }}, '^{{ pad }}*(\d\d?)[/.-](\d\d?)[/.-](\d{4})',
+                    case _date_order when 'day-first' then '\3-\2-\1' when 'month-first' then '\3-\1-\2' else '?' end
+                ),
+                '(?is)^(?:{{ pad }}*((?:19|20)\d\d)[/.-](\d\d?)[/.-](\d\d?)(?:{{ time }})?{{ pad }}*|.*)$',
+                '\1-\2-\3 \4\5\6'
+            ),
+            ['%Y-%m-%d %H:%M', '%Y-%m-%d %H:%M:%S', '%Y-%m-%d', '%Y-%m-%d %H:%M:%S.%f', '%Y-%m-%d %I:%M%p', '%Y-%m-%d %I:%M:%S%p']
+        )
     end
 {%- endmacro %}
 
