@@ -16,25 +16,39 @@
         select
             dimension.{{ column }},
             items.order_id,
-            count(items.order_id) as item_count,
+            count(*) as item_count,
             sum(items.gross_item_value) as sales_value,
             sum(items.item_price) as product_value,
-        from {{ dimension }} as dimension
-        left join (from {{ ref('fct_order_items') }} where is_canceled = 0) as items
-            on dimension.{{ key }} = items.{{ key }}
+        from {{ ref('fct_order_items') }} as items
+        inner join {{ dimension }} as dimension using ({{ key }})
+        where items.is_canceled = 0
+        group by all
+    ),
+
+    totals as (
+        select
+            shares.{{ column }},
+            count(*) as order_count,
+            sum(shares.item_count) as item_count,
+            sum(shares.sales_value) as sales_value,
+            sum(shares.product_value) as product_value,
+            avg(orders.review_score) as review_score,
+            count(orders.delivery_days) as delivery_count,
+            count(*) filter (where orders.delivery_status = 'late') as late_count,
+        from shares
+        inner join {{ ref('fct_orders') }} as orders using (order_id)
         group by all
     )
 
     select
-        shares.{{ column }},
-        count(shares.order_id) as net_order_count,
-        sum(shares.item_count)::bigint as net_item_count,
-        coalesce(sum(shares.sales_value), 0)::decimal(18, 2) as net_sales_value,
-        coalesce(sum(shares.product_value), 0)::decimal(18, 2) as net_product_value,
-        avg(orders.review_score) as review_score,
-        count(orders.delivery_days) as dated_delivery_count,
-        count(*) filter (where orders.delivery_status = 'late') as late_order_count,
-    from shares
-    left join {{ ref('fct_orders') }} as orders on shares.order_id = orders.order_id
-    group by shares.{{ column }}
+        {{ column }},
+        coalesce(order_count, 0) as net_order_count,
+        coalesce(item_count, 0)::bigint as net_item_count,
+        coalesce(sales_value, 0)::decimal(18, 2) as net_sales_value,
+        coalesce(product_value, 0)::decimal(18, 2) as net_product_value,
+        review_score,
+        coalesce(delivery_count, 0) as dated_delivery_count,
+        coalesce(late_count, 0) as late_order_count,
+    from (select distinct {{ column }} from {{ dimension }})
+    left join totals using ({{ column }})
 {%- endmacro %}

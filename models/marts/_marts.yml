@@ -26,10 +26,9 @@ models:
       - name: customer_region
         description: "{{ doc('region') }}"
         data_type: varchar
-        data_tests:
-          - accepted_values:
-              name: customer_region_is_known
-              arguments: {values: &regions [North, Northeast, Central-West, Southeast, South]}
+        constraints:
+          - type: check
+            expression: customer_region in ('North', 'Northeast', 'Central-West', 'Southeast', 'South')
       - name: customer_latitude
         description: "{{ doc('coordinate') }}"
         data_type: double
@@ -63,10 +62,9 @@ models:
       - name: seller_region
         description: "{{ doc('region') }}"
         data_type: varchar
-        data_tests:
-          - accepted_values:
-              name: seller_region_is_known
-              arguments: {values: *regions}
+        constraints:
+          - type: check
+            expression: seller_region in ('North', 'Northeast', 'Central-West', 'Southeast', 'South')
       - name: seller_latitude
         description: "{{ doc('coordinate') }}"
         data_type: double
@@ -286,11 +284,10 @@ models:
       - name: delivery_status
         description: late (after the promised day), on_time, unknown (delivered, no date) or not_delivered.
         data_type: varchar
-        constraints: [{type: not_null}]
-        data_tests:
-          - accepted_values:
-              name: delivery_status_is_known
-              arguments: {values: [late, on_time, unknown, not_delivered]}
+        constraints:
+          - type: not_null
+          - type: check
+            expression: delivery_status in ('late', 'on_time', 'unknown', 'not_delivered')
       - name: review_score
         description: The score, 1 to 5, of the latest review; null if there is none.
         data_type: integer

@@ -1,15 +1,21 @@
 unit_tests:
-  - name: an_order_is_late_only_after_the_promised_day
+  - name: lateness_needs_a_passed_day_and_a_stage_both_ends_in_order
     model: fct_orders
     given:
       - input: ref('stg_orders')
         format: csv
         rows: |
-          order_id,order_status,order_date,order_delivered_customer_date,order_estimated_delivery_date
-          promised_day,delivered,2018-01-01,2018-01-10 23:59:59,2018-01-10
-          day_after,delivered,2018-01-01,2018-01-11 00:00:00,2018-01-10
-          no_date,delivered,2018-01-01,,2018-01-10
-          canceled_with_date,canceled,2018-01-01,2018-01-12 08:00:00,2018-01-10
+          order_id,order_status,is_canceled,order_date,order_purchase_timestamp,order_approved_at,order_delivered_carrier_date,order_delivered_customer_date,order_estimated_delivery_date
+          promised_day,delivered,0,2018-01-01,,,,2018-01-10 23:59:59,2018-01-10
+          day_after,delivered,0,2018-01-01,,,,2018-01-11 00:00:00,2018-01-10
+          no_date,delivered,0,2018-01-01,,,,,2018-01-10
+          canceled_with_date,canceled,1,2018-01-01,,,,2018-01-12 08:00:00,2018-01-10
+          late,delivered,0,2018-01-01,2018-01-01 00:00:00,2018-01-01 01:30:00,2018-01-02 12:00:00,2018-01-05 18:00:00,2018-01-03
+          carried_early,delivered,0,2018-01-02,2018-01-02 00:00:00,2018-01-02 00:00:00,2018-01-01 00:00:00,2018-01-03 00:00:00,2018-01-03
+          arrived_early,delivered,0,2018-01-01,2018-01-01 00:00:00,,2018-01-03 00:00:00,2018-01-02 00:00:00,2018-01-03
+          overdue,shipped,0,2018-01-01,2018-01-01 00:00:00,,2018-01-02 00:00:00,2018-01-03 00:00:00,2018-01-31
+          due_on_last_day,shipped,0,2018-01-01,2018-01-01 00:00:00,,,,2018-02-01
+          canceled_last,canceled,1,2018-02-01,2018-02-01 00:00:00,,,,2018-01-03
       - {input: ref('dim_customers'), rows: []}
       - {input: ref('fct_order_items'), rows: []}
       - {input: ref('fct_order_payments'), rows: []}
@@ -17,40 +23,19 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        order_id,delivery_status,delivery_days,item_count,gross_order_value
-        promised_day,on_time,9,0,
-        day_after,late,10,0,
-        no_date,unknown,,0,
-        canceled_with_date,not_delivered,,0,
+        order_id,delivery_status,delivery_days,days_late,is_overdue,approval_hours,handling_days,transit_days
+        promised_day,on_time,9,0,0,,,
+        day_after,late,10,1,0,,,
+        no_date,unknown,,,0,,,
+        canceled_with_date,not_delivered,,,0,,,
+        late,late,4,2,0,1.5,1.5,3.25
+        carried_early,on_time,1,0,0,0,,2
+        arrived_early,on_time,1,0,0,,2,
+        overdue,not_delivered,,,1,,1,
+        due_on_last_day,not_delivered,,,0,,,
+        canceled_last,not_delivered,,,0,,,
 
-  - name: an_order_takes_the_score_of_its_latest_review
-    model: fct_orders
-    given:
-      - input: ref('stg_orders')
-        rows: [{order_id: later}, {order_id: undated}, {order_id: tied}, {order_id: unreviewed}]
-      - input: ref('fct_order_reviews')
-        format: csv
-        rows: |
-          order_id,review_id,review_answer_timestamp,review_score
-          later,a,2018-01-01 10:00:00,1
-          later,b,2018-01-02 10:00:00,2
-          undated,a,,1
-          undated,b,2018-01-01 10:00:00,3
-          tied,b,2018-01-01 10:00:00,1
-          tied,a,2018-01-01 10:00:00,4
-      - {input: ref('dim_customers'), rows: []}
-      - {input: ref('fct_order_items'), rows: []}
-      - {input: ref('fct_order_payments'), rows: []}
-    expect:
-      format: csv
-      rows: |
-        order_id,review_score
-        later,2
-        undated,3
-        tied,4
-        unreviewed,
-
-  - name: a_persons_orders_are_numbered_by_time_then_id
+  - name: orders_and_reviews_are_ranked_by_time_then_id
     model: fct_orders
     given:
       - input: ref('stg_orders')
@@ -71,15 +56,24 @@ unit_tests:
           c4,new,2018-03-01
       - {input: ref('fct_order_items'), rows: []}
       - {input: ref('fct_order_payments'), rows: []}
-      - {input: ref('fct_order_reviews'), rows: []}
+      - input: ref('fct_order_reviews')
+        format: csv
+        rows: |
+          order_id,review_id,review_answer_timestamp,review_score
+          a,earlier,2018-01-01 10:00:00,1
+          a,later,2018-01-02 10:00:00,2
+          b,a_undated,,1
+          b,dated,2018-01-01 10:00:00,3
+          c,tied_2,2018-01-01 10:00:00,1
+          c,tied_1,2018-01-01 10:00:00,4
     expect:
       format: csv
       rows: |
-        order_id,customer_order_number,months_since_first_order
-        b,1,0
-        c,2,0
-        a,3,1
-        d,1,0
+        order_id,customer_order_number,months_since_first_order,review_score,item_count,gross_order_value
+        b,1,0,3,0,
+        c,2,0,4,0,
+        a,3,1,2,0,
+        d,1,0,,0,
 
   - name: a_category_falls_back_to_portuguese_then_unknown
     model: dim_products
@@ -100,34 +94,6 @@ unit_tests:
         translated,toys,toys
         untranslated,pc_gamer,pc_gamer
         uncategorised,,unknown
-
-  - name: a_stage_needs_both_ends_in_order_and_overdue_needs_a_passed_day
-    model: fct_orders
-    given:
-      - input: ref('stg_orders')
-        format: csv
-        rows: |
-          order_id,order_status,is_canceled,order_date,order_purchase_timestamp,order_approved_at,order_delivered_carrier_date,order_delivered_customer_date,order_estimated_delivery_date
-          late,delivered,0,2018-01-01,2018-01-01 00:00:00,2018-01-01 01:30:00,2018-01-02 12:00:00,2018-01-05 18:00:00,2018-01-03
-          carried_early,delivered,0,2018-01-02,2018-01-02 00:00:00,2018-01-02 00:00:00,2018-01-01 00:00:00,2018-01-03 00:00:00,2018-01-03
-          arrived_early,delivered,0,2018-01-01,2018-01-01 00:00:00,,2018-01-03 00:00:00,2018-01-02 00:00:00,2018-01-03
-          overdue,shipped,0,2018-01-01,2018-01-01 00:00:00,,2018-01-02 00:00:00,2018-01-03 00:00:00,2018-01-31
-          due_on_last_day,shipped,0,2018-01-01,2018-01-01 00:00:00,,,,2018-02-01
-          canceled_last,canceled,1,2018-02-01,2018-02-01 00:00:00,,,,2018-01-03
-      - {input: ref('dim_customers'), rows: []}
-      - {input: ref('fct_order_items'), rows: []}
-      - {input: ref('fct_order_payments'), rows: []}
-      - {input: ref('fct_order_reviews'), rows: []}
-    expect:
-      format: csv
-      rows: |
-        order_id,approval_hours,handling_days,transit_days,days_late,is_overdue
-        late,1.5,1.5,3.25,2,0
-        carried_early,0,,2,0,0
-        arrived_early,,2,,0,0
-        overdue,,1,,,1
-        due_on_last_day,,,,,0
-        canceled_last,,,,,0
 
   - name: an_item_is_shipped_late_only_after_its_limit
     model: fct_order_items

@@ -7,13 +7,13 @@ models:
           arguments:
             to:
               - relation: ref('dim_products')
-                figures:
-                  count(*): count(distinct category_label)
+                figures: |
+                  count(*) = count(distinct category_label)
               - relation: ref('fct_order_items')
-                figures:
-                  sum(net_item_count): count(*) filter (is_canceled = 0)
-                  sum(net_sales_value): sum(gross_item_value) filter (is_canceled = 0)
-                  sum(net_product_value): sum(item_price) filter (is_canceled = 0)
+                figures: |
+                  sum(net_item_count) = count(*) filter (is_canceled = 0)
+                  sum(net_sales_value) = sum(gross_item_value) filter (is_canceled = 0)
+                  sum(net_product_value) = sum(item_price) filter (is_canceled = 0)
     columns:
       - name: category_label
         description: The key. Joins to dim_products.

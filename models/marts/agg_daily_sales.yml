@@ -6,13 +6,13 @@ models:
           name: agg_daily_sales_reconciles
           arguments:
             to:
-              - relation: ref('fct_order_items')
-                figures:
-                  sum(order_count): count(distinct order_id)
-                  sum(item_count): count(*)
-                  sum(gross_sales_value): sum(gross_item_value)
-                  sum(net_order_count): count(distinct order_id) filter (is_canceled = 0)
-                  sum(net_sales_value): sum(gross_item_value) filter (is_canceled = 0)
+              - relation: ref('fct_orders')
+                figures: |
+                  sum(order_count) = count(*) filter (item_count > 0)
+                  sum(item_count) = sum(item_count)
+                  sum(gross_sales_value) = sum(gross_order_value)
+                  sum(net_order_count) = count(*) filter (is_canceled = 0 and item_count > 0)
+                  sum(net_sales_value) = sum(gross_order_value) filter (is_canceled = 0)
     columns:
       - name: order_date
         description: The key, the day of the purchases.

@@ -7,14 +7,12 @@ models:
           arguments:
             to:
               - relation: ref('fct_orders')
-                figures:
-                  sum(placed_order_count): count(*)
-                  sum(canceled_order_count): sum(is_canceled)
-                  sum(net_order_count): count(*) filter (is_canceled = 0 and item_count > 0)
-              - relation: ref('fct_order_items')
-                figures:
-                  sum(net_sales_value): sum(gross_item_value) filter (is_canceled = 0)
-                  sum(net_product_value): sum(item_price) filter (is_canceled = 0)
+                figures: |
+                  sum(placed_order_count) = count(*)
+                  sum(canceled_order_count) = sum(is_canceled)
+                  sum(net_order_count) = count(*) filter (is_canceled = 0 and item_count > 0)
+                  sum(net_sales_value) = sum(gross_order_value) filter (is_canceled = 0)
+                  sum(net_product_value) = sum(product_value) filter (is_canceled = 0)
     columns:
       - name: month_start_date
         description: The key, the month's first day.

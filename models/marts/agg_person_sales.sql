@@ -2,7 +2,7 @@ with customers as (
     select *, from {{ ref('dim_customers') }}
 ),
 
-orders as (
+orders as not materialized (
     select
         *,
         is_canceled = 0 and item_count > 0 as is_net_sale,
@@ -25,7 +25,7 @@ people as (
         max(orders.order_date) filter (where orders.is_net_sale) as last_sale_date,
         count(*) filter (where orders.is_net_sale) as net_order_count,
         sum(orders.gross_order_value) filter (where orders.is_net_sale) as net_sales_value,
-        count(distinct orders.order_date) filter (where orders.is_net_sale) as purchase_day_count,
+        list(orders.order_date) filter (where orders.is_net_sale) as sale_dates,
     from customers
     left join orders on customers.customer_id = orders.customer_id
     group by customers.customer_unique_id
@@ -39,6 +39,6 @@ select
     (latest_sale.sale_date - people.last_sale_date)::integer as recency_days,
     people.net_order_count,
     coalesce(people.net_sales_value, 0)::decimal(18, 2) as net_sales_value,
-    people.purchase_day_count::integer as purchase_day_count,
+    coalesce(list_unique(people.sale_dates), 0)::integer as purchase_day_count,
 from people
 cross join latest_sale

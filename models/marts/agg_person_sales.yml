@@ -7,9 +7,9 @@ models:
           arguments:
             to:
               - relation: ref('fct_orders')
-                figures:
-                  sum(net_order_count): count(*) filter (is_canceled = 0 and item_count > 0)
-                  sum(net_sales_value): sum(gross_order_value) filter (is_canceled = 0)
+                figures: |
+                  sum(net_order_count) = count(*) filter (is_canceled = 0 and item_count > 0)
+                  sum(net_sales_value) = sum(gross_order_value) filter (is_canceled = 0)
     columns:
       - name: customer_unique_id
         description: The key.

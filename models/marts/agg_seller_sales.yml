@@ -7,12 +7,12 @@ models:
           arguments:
             to:
               - relation: ref('dim_sellers')
-                figures:
-                  count(*): count(*)
+                figures: |
+                  count(*) = count(*)
               - relation: ref('fct_order_items')
-                figures:
-                  sum(net_item_count): count(*) filter (is_canceled = 0)
-                  sum(net_sales_value): sum(gross_item_value) filter (is_canceled = 0)
+                figures: |
+                  sum(net_item_count) = count(*) filter (is_canceled = 0)
+                  sum(net_sales_value) = sum(gross_item_value) filter (is_canceled = 0)
     columns:
       - name: seller_id
         description: The key. Joins to dim_sellers.

@@ -49,6 +49,18 @@ deliveries as (
     from orders
 ),
 
+ranks as (
+    select
+        orders.order_id,
+        customers.first_order_date,
+        row_number() over (
+            partition by customers.customer_unique_id
+            order by orders.order_purchase_timestamp, orders.order_id
+        ) as customer_order_number,
+    from orders
+    left join customers on orders.customer_id = customers.customer_id
+),
+
 latest_purchase as (
     select max(order_date) as latest_date, from orders
 )
@@ -76,12 +88,9 @@ select
     end as delivery_status,
     latest_reviews.review_score,
     items.max_distance_km,
-    row_number() over (
-        partition by customers.customer_unique_id
-        order by deliveries.order_purchase_timestamp, deliveries.order_id
-    )::integer as customer_order_number,
+    ranks.customer_order_number::integer as customer_order_number,
     date_diff(
-        'month', customers.first_order_date, deliveries.order_date
+        'month', ranks.first_order_date, deliveries.order_date
     )::integer as months_since_first_order,
     coalesce(payments.payment_count, 0)::integer as payment_count,
     coalesce(latest_reviews.review_count, 0)::integer as review_count,
@@ -107,7 +116,7 @@ select
     items.freight_value::decimal(18, 2) as freight_value,
 from deliveries
 cross join latest_purchase
-left join customers on deliveries.customer_id = customers.customer_id
+left join ranks on deliveries.order_id = ranks.order_id
 left join items on deliveries.order_id = items.order_id
 left join payments on deliveries.order_id = payments.order_id
 left join latest_reviews on deliveries.order_id = latest_reviews.order_id

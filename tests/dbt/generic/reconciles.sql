@@ -1,21 +1,22 @@
 {#-
-    An aggregate adds up to the tables below it. Each entry of `to` has a relation and its figures:
-    an aggregate of the tested model, and the aggregate of that relation which must equal it.
+    An aggregate adds up to the tables below it. Each entry of `to` has a relation and its figures,
+    one to a line: an aggregate of the tested model, " = ", and an aggregate of that relation.
 -#}
 
 {% test reconciles(model, to) %}
     {% for other in to %}
+        {% set figures, here, there = other.figures.strip().splitlines(), [], [] %}
+        {% for figure in figures %}
+            {% set left, right = figure.split(' = ', 1) %}
+            {% do here.append(left) %}
+            {% do there.append(right) %}
+        {% endfor %}
         {{ 'union all' if not loop.first }}
-        select
-            figure,
-            here,
-            {{ literal(other.relation.identifier) }} as other_table,
-            there,
         from (
             select
-                unnest([{% for figure in other.figures %}{{ literal(figure) }}, {% endfor %}]) as figure,
-                unnest((select [{{ other.figures.keys() | join(', ') }}], from {{ model }})) as here,
-                unnest((select [{{ other.figures.values() | join(', ') }}], from {{ other.relation }})) as there,
+                unnest([{% for figure in figures %}{{ literal(figure) }}, {% endfor %}]) as figure,
+                unnest((select [{{ here | join(', ') }}] from {{ model }})) as here,
+                unnest((select [{{ there | join(', ') }}] from {{ other.relation }})) as there,
         )
         where coalesce(here, 0) != coalesce(there, 0)
     {% endfor %}
