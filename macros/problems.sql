@@ -1,9 +1,32 @@
+{#- Every break of a rule in sources.yml, but for the columns and keys that are proved elsewhere. -#}
+{% macro broken_rules(declared, proved_columns=[], proved_keys=[]) %}
+    {% set tables = declared.values() | selectattr('file') | list %}
+    {{ bad_values(tables, proved_columns) }}
+
+    {% for table in tables %}
+        union all {{ error_cells(table) }}
+
+        {% if could_hide_a_footer(table) %}
+            union all {{ footers(table) }}
+        {% endif %}
+
+        {% if table.key and (table.name, table.key) not in proved_keys %}
+            union all {{ repeated_keys(table) }}
+        {% endif %}
+
+        {% for name, rule in table.columns.items() if rule.found_in %}
+            union all {{ broken_links(table, name, declared[rule.found_in]) }}
+        {% endfor %}
+    {% endfor %}
+{% endmacro %}
+
+
 {#- Every value on which typed_source() raises an error, and why. -#}
-{% macro bad_values(tables) %}
+{% macro bad_values(tables, proved_columns) %}
     {% set cells_by_kind = {} %}
     {% for table in tables %}
         {% set key, date_order = row_key(table), join_date_order(table) %}
-        {% for name, rule in table.columns.items() %}
+        {% for name, rule in table.columns.items() if (table.name, name) not in proved_columns %}
             {% set cells %}
                 select
                     {{ literal(table.file) }} as file_name,
@@ -146,7 +169,8 @@
 {% endmacro %}
 
 
-{#- The rows of a raw table whose value in the column `name` is not in that of the table `other`. -#}
+{#- The rows of a raw table whose value in the column `name` is not in that of the table `other`.
+    A join on hashes takes two thirds of the time and a fraction of the memory. -#}
 {% macro broken_links(table, name, other) %}
     select
         file_name,
@@ -156,7 +180,8 @@
         {{ identifier(name) }}::varchar as value,
         {{ literal('the ' ~ name | replace('_id', '') ~ ' is not in the ' ~ other.name ~ ' file') }} as problem
     from {{ readable_rows(table, [name]) }}
-    anti join {{ readable_rows(other, [name]) }} using ({{ identifier(name) }})
+    anti join (select hash({{ identifier(name) }}::varchar) as _known from {{ readable_rows(other, [name]) }})
+        on hash({{ identifier(name) }}::varchar) = _known
     where {{ identifier(name) }} is not null
 {% endmacro %}
 

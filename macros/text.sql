@@ -39,8 +39,8 @@
 
 
 {#- True if a raw value has no padding. It is much quicker than trim(). -#}
-{% macro is_bare(column) -%}
-    {{ column }} between '!' and '~'
+{% macro is_bare(column, lowest='!') -%}
+    {{ column }} between '{{ lowest }}' and '~'
     {%- for character in padding() %} and not suffix({{ column }}, '{{ character }}'){% endfor -%}
 {%- endmacro %}
 

@@ -3,9 +3,15 @@
     A value that is unreadable, or missing though required, raises an error: no run can turn it
     into a null, with or without tests.
 -#}
-{% macro typed_source(relation) -%}
+{% macro typed_source(source_table) -%}
     {%- if execute -%}
-        {%- set table = declared_tables()[relation.identifier] -%}
+        {%- if flags.WHICH in ('build', 'run') and load_relation(source_table) is none -%}
+            {%- do exceptions.raise_compiler_error(
+                'The CSV is not loaded yet. Run `.venv\\Scripts\\python ingest.py` first,'
+                ~ ' or `.venv/bin/python ingest.py` on Linux and macOS.'
+            ) -%}
+        {%- endif -%}
+        {%- set table = declared_tables()[source_table.identifier] -%}
         select
             {%- for name, rule in table.columns.items() %}
                 {%- set column = identifier(name) %}
@@ -18,7 +24,7 @@
                     )) end
                 ) as {{ column }},
             {%- endfor %}
-        from {{ relation }} {{ join_date_order(table) }}
+        from {{ source_table }} {{ join_date_order(table) }}
     {%- endif -%}
 {%- endmacro %}
 
@@ -36,7 +42,7 @@
     {%- elif kind == 'id' -%}
         case
             {# The quick way for Olist's own ids. -#}
-            when strlen({{ column }}) = 32 and {{ column }} >= '0' and {{ is_bare(column) }}
+            when strlen({{ column }}) = 32 and {{ is_bare(column, '0') }}
                 then {{ column }}
             {# A spreadsheet rounds an id that looks like a number to 1.23E+31. -#}
             when not contains({{ column }}, 'E+') then {{ parse_text(column) }}

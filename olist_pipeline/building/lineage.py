@@ -10,8 +10,8 @@ from olist_pipeline.database import Connection, Relation
 
 # The ways to reach a table, or to ask whether it exists, other than by ref().
 _WAYS_AROUND_REF = (
-    r"this|adapter|run_query|statement|\w+_relations?(?=\s*\((?!source))|graph\W+nodes|"
-    r"target\.schema|session|information_schema|(duckdb|pg|pragma|sqlite)_\w+"
+    r"this|adapter|run_query|load_result|\w+_relations?(?=\s*\((?!source))|nodes\.(values|items)|"
+    r"target\.schema|session|information_schema|(duckdb|pg|pragma|sqlite)_[a-z]\w*"
 )
 
 

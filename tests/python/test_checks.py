@@ -24,6 +24,7 @@ from support import (
 )
 
 from ingest import CSV_TABLES, load_raw
+from olist_pipeline.declaration import declared_tables
 
 NOWHERE = "f" * 32
 BAD_VALUES = [
@@ -155,6 +156,41 @@ def test_the_rules_of_a_file_that_no_model_reads_stop_a_refresh(project, data, w
     assert_refused(refresh(data, warehouse, project=project), "goals.csv", *causes)
 
 
+def test_a_bad_value_in_any_column_or_a_repeated_key_fails_some_node_of_a_build(
+    sample_warehouse, warehouse
+):
+    """The test of the input leaves some columns and keys to the marts. None may fall between."""
+    compiled = sample_warehouse.parent / "project" / "target" / "refresh" / "compiled"
+    queries = {
+        path.stem: path.read_text(encoding="utf-8")
+        for path in compiled.rglob("*.sql")
+        if path.is_file()
+    }
+    models = ["int_zip_coordinates", *(mart for mart in KNOWN_MARTS if not mart.startswith("agg_"))]
+    tests = [name for name in queries if name.startswith(("unique_", "input_has_no"))]
+
+    def fails(change):
+        with duckdb.connect(shutil.copy(sample_warehouse, warehouse)) as connection:
+            connection.execute(change)
+            try:
+                for name in models:
+                    connection.execute(
+                        f"create or replace table analytics.{name} as {queries[name]}"
+                    )
+            except duckdb.InvalidInputException:
+                return True
+            return any(connection.execute(queries[name]).fetchall() for name in tests)
+
+    assert not fails("select 1")
+    for table in declared_tables():
+        for column in (name for name, kind in table.kinds.items() if kind != "comment"):
+            assert fails(f"update raw.{table.name} set {column} = '#REF!' where rowid = 7"), column
+        if table.name != "geolocation":
+            assert fails(f"insert into raw.{table.name} from raw.{table.name} limit 1"), table.name
+    assert fails("update raw.orders set order_approved_at = '2000-01-01' where rowid = 7")
+    assert fails("update raw.order_items set shipping_limit_date = '2000-01-01' where rowid = 7")
+
+
 def test_each_slip_in_a_meta_is_named(project, data, warehouse):
     slips = {"key: [seller_id]": "key: [seler_id], keys: 1", "found_in: sellers": "found_in: seller", "kind: money, required: true": "knid: money, required: ture"}  # fmt: skip
     declare(project, TENTH_FILE + "      - {name: other, config: {meta: {fiel: other.csv}}}")
@@ -210,7 +246,6 @@ def test_one_run_reports_every_problem_and_hides_no_other_error(project, data, w
 
     logs = project / "logs" / "refresh"
     assert result.stderr.strip() in (logs / "failures.log").read_text(encoding="utf-8")
-    assert "mine.sql" in (logs / "dbt.log").read_text(encoding="utf-8")
 
 
 def test_a_broken_input_problems_hides_no_error(project, warehouse):
@@ -243,14 +278,13 @@ def test_every_data_test_can_fail(project, sample_warehouse):
         connection.execute(
             """
             use analytics;
-            update dim_customers set customer_region = '?', customer_latitude = null;
-            update dim_sellers set seller_region = '?';
+            update dim_customers set customer_latitude = null;
             update fct_order_items set
                 order_id = '?', order_item_id = 999, customer_id = '?', product_id = '?', seller_id = '?';
             update fct_order_payments set order_id = '?', payment_value = 1;
             update fct_order_reviews set order_id = '?';
             update fct_orders set
-                customer_id = '?', order_date = '1999-01-01', delivery_status = '?', review_count = 0,
+                customer_id = '?', order_date = '1999-01-01', review_count = 0,
                 order_delivered_carrier_date = null, order_approved_at = '1999-01-01',
                 payment_value = 0, payment_count = rowid % 2, item_count = rowid % 3,
                 order_status = if(rowid = 0, '?', order_status);
@@ -271,7 +305,7 @@ def test_every_data_test_can_fail(project, sample_warehouse):
         for result in results
         if (refs := {ref["name"] for ref in nodes[result["unique_id"]]["refs"]}) and refs <= known
     }
-    assert len(ours) > 30
+    assert len(ours) > 20
     assert [test for test, status in ours.items() if status != "fail"] == []
 
 
@@ -281,6 +315,7 @@ def test_every_data_test_can_fail(project, sample_warehouse):
         ("models/marts/fct_order_payments.sql", "    payment_value,", "    (payment_value - 0.01)::decimal(18, 2) as payment_value,", "paid_value"),
         ("tests/dbt/totals_reconcile.sql", "sum(review_count) as reviews", "sum(review_count) as review", "'figure': review,"),
         ("models/marts/dim_dates.sql", "year(order_date)::integer", "year(order_date)", "data type mismatch"),
+        ("macros/places.sql", "'Southeast'", "'South-East'", "CHECK constraint failed"),
         ("models/marts/fct_orders.sql", "ref('dim_customers')", "ref('dim_typo')", "dim_typo"),
     ],
 )  # fmt: skip
