@@ -50,4 +50,4 @@ def ingest(options: Namespace, warehouse: Warehouse) -> None:
 
 
 if __name__ == "__main__":
-    cli.run(ingest, cli.ingest_options(__doc__))
+    cli.run(ingest, lambda: cli.ingest_options(__doc__))

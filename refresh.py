@@ -41,7 +41,7 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
 
 
 def main() -> None:
-    cli.run(refresh, cli.refresh_options(__doc__))
+    cli.run(refresh, lambda: cli.refresh_options(__doc__))
 
 
 if __name__ == "__main__":

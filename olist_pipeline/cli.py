@@ -14,7 +14,7 @@ from typing import NoReturn
 import duckdb
 
 from olist_pipeline import console
-from olist_pipeline.declaration import check_accepted
+from olist_pipeline.declaration import acceptable_checks
 from olist_pipeline.errors import PipelineError, is_interruption
 from olist_pipeline.paths import DATA_DIR, DATABASE_PATH
 from olist_pipeline.publishing.draft import Warehouse
@@ -22,50 +22,27 @@ from olist_pipeline.publishing.draft import Warehouse
 
 def ingest_options(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument(
-        "--data",
-        type=_path,
-        default=DATA_DIR,
-        metavar="DIR",
-        help="the folder or zip that holds the CSVs (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--database",
-        type=_path,
-        default=DATABASE_PATH,
-        metavar="FILE",
-        help="the warehouse to create or update (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--date-order",
-        choices=["day-first", "month-first"],
-        help="how to read 01/02/2018 in a file whose own dates do not settle it",
-    )
-    parser.add_argument(
-        "--accept",
-        type=_check_name,
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="go on though the files fail this check; repeatable",
-    )
-    parser.add_argument(
-        "--memory-limit",
-        metavar="SIZE",
-        help="the memory that DuckDB may use before it spills to disk, such as 2GB",
-    )
+    add = parser.add_argument
+    text = "the folder or zip that holds the CSVs (default: %(default)s)"
+    add("--data", type=_path, default=DATA_DIR, metavar="DIR", help=text)
+    text = "the warehouse to create or update (default: %(default)s)"
+    add("--database", type=_path, default=DATABASE_PATH, metavar="FILE", help=text)
+    text = "how to read 01/02/2018 in a file whose own dates do not settle it"
+    add("--date-order", choices=["day-first", "month-first"], help=text)
+    text = "go on though the files fail this check; repeatable"
+    checks = acceptable_checks()
+    add("--accept", choices=checks, action="append", default=[], metavar="NAME", help=text)
+    text = "the memory that DuckDB may use before it spills to disk, such as 2GB"
+    add("--memory-limit", metavar="SIZE", help=text)
     return parser
 
 
 def refresh_options(description: str | None) -> argparse.ArgumentParser:
     parser = ingest_options(description)
-    parser.add_argument(
-        "--parquet", type=_path, metavar="DIR", help="also write each mart as DIR/<mart>.parquet"
-    )
-    parser.add_argument(
-        "--full-refresh", action="store_true", help="rebuild incremental models from nothing"
-    )
-    parser.add_argument("--verbose", action="store_true", help="show dbt's own log")
+    add = parser.add_argument
+    add("--parquet", type=_path, metavar="DIR", help="also write each mart as DIR/<mart>.parquet")
+    add("--full-refresh", action="store_true", help="rebuild incremental models from nothing")
+    add("--verbose", action="store_true", help="show dbt's own log")
     return parser
 
 
@@ -78,23 +55,16 @@ def _path(text: str) -> Path:
     return Path(text).absolute()  # dbt runs in another folder
 
 
-def _check_name(name: str) -> str:
-    try:
-        check_accepted([name])
-    except PipelineError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
-    return name
-
-
 def run(
-    step: Callable[[argparse.Namespace, Warehouse], None], parser: argparse.ArgumentParser
+    step: Callable[[argparse.Namespace, Warehouse], None],
+    make_parser: Callable[[], argparse.ArgumentParser],
 ) -> NoReturn:
     console.set_up()
-    options = parser.parse_args()
     # dbt makes millions of objects that live to the end. Searching them for garbage takes a second.
     gc.disable()
     status, warehouse = 0, None
     try:
+        options = make_parser().parse_args()  # which reads dbt_project.yml
         warehouse = Warehouse(options.database, options.memory_limit)
         step(options, warehouse)
     except (Exception, KeyboardInterrupt) as error:

@@ -1,6 +1,7 @@
 """What a run prints. Scripts read the French lines, so they must stay exactly as they are."""
 
 import codecs
+import ctypes
 import io
 import logging
 import os
@@ -14,7 +15,6 @@ from logging.handlers import RotatingFileHandler
 from olist_pipeline.building.summary import Summary
 from olist_pipeline.paths import LOG_DIR, SAMPLE_DIR
 from olist_pipeline.reading.delivery import Delivery
-from olist_pipeline.windows import console_code_page
 
 MAX_LOG_BYTES = 1_000_000
 
@@ -26,6 +26,13 @@ def set_up() -> None:
             is_ours_to_choose = not stream.isatty() and not os.environ.get("PYTHONIOENCODING")
             encoding = _encoding_of(console_code_page()) if is_ours_to_choose else None
             stream.reconfigure(encoding=encoding, errors="replace", line_buffering=True)
+
+
+def console_code_page() -> int:
+    """The one in which PowerShell reads a program's output; 0 without a console."""
+    if sys.platform == "win32":
+        return int(ctypes.windll.kernel32.GetConsoleOutputCP())
+    return 0
 
 
 def _encoding_of(code_page: int) -> str | None:

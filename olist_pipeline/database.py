@@ -1,7 +1,6 @@
-"""Opens DuckDB, lists and drops its relations, and puts text into SQL safely."""
+"""Opens DuckDB, and puts text into SQL safely."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -49,33 +48,6 @@ def rows_if_any(connection: Connection, query: str) -> list[Any]:
         return connection.execute(query).fetchall()
     except (duckdb.CatalogException, duckdb.BinderException):
         return []
-
-
-def existing(connection: Connection, relations: Iterable[Relation]) -> list[tuple[str, ...]]:
-    """The schema, name, kind (table or view) and SQL of those relations that exist."""
-    wanted = set(map(folded, relations))
-    found = connection.execute(
-        """
-        select columns(* exclude (database_name)) from (
-            select database_name, schema_name, table_name, 'table', sql from duckdb_tables()
-            union all
-            select database_name, schema_name, view_name, 'view', sql from duckdb_views()
-        ) where database_name = current_database() order by all
-        """
-    ).fetchall()
-    return [row for row in found if folded(row[:2]) in wanted]
-
-
-def drop(connection: Connection, relations: Iterable[Relation]) -> None:
-    """The checkpoint frees their space for the tables that come next."""
-    if found := existing(connection, relations):
-        drops = "".join(f"drop {kind} {identifier(*name)};" for *name, kind, _ in found)
-        connection.execute(f"{drops} checkpoint")
-
-
-def folded(relation: Relation) -> Relation:
-    """DuckDB's names ignore letter case."""
-    return relation[0].lower(), relation[1].lower()
 
 
 def literal(text: str) -> str:

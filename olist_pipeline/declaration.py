@@ -1,10 +1,9 @@
 """What the project's YAML declares about the input. Reading it does not need dbt."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -14,8 +13,7 @@ from olist_pipeline.paths import PROJECT_DIR
 FOLLOWS_LAST_LOAD = "orders_follow_last_load"  # the one check that the loader makes, not dbt
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     name: str
     file: str
     kinds: dict[str, str]  # by column
@@ -42,12 +40,6 @@ def acceptable_checks() -> list[str]:
     with read_yaml("dbt_project.yml") as document:
         checks = document["data_tests"]["olist_pipeline"]["agreement"]
         return [name for name in checks if not name.startswith("+")] + [FOLLOWS_LAST_LOAD]
-
-
-def check_accepted(names: Iterable[str]) -> None:
-    for name in names:
-        if name not in (checks := acceptable_checks()):
-            raise PipelineError(f"{name!r} is not one of the checks {', '.join(checks)}.")
 
 
 @contextmanager

@@ -9,10 +9,6 @@ class MissingFilesError(PipelineError, FileNotFoundError):
     """Some of the CSVs are not in the data folder."""
 
 
-class CsvError(PipelineError):
-    """A CSV cannot be loaded as it stands."""
-
-
 def is_interruption(error: BaseException | None) -> bool:
     """DuckDB and dbt may hand Ctrl+C back inside an exception of their own."""
     while error and not isinstance(error, KeyboardInterrupt):

@@ -8,14 +8,8 @@ from pathlib import Path
 from olist_pipeline.declaration import read_yaml
 from olist_pipeline.paths import DBT_TARGET_DIR, PROJECT_DIR
 
-_DEFAULT_FOLDERS = {
-    **{
-        f"{kind}-paths": [f"{kind}s"] for kind in ("function", "macro", "model", "seed", "snapshot")
-    },
-    "analysis-paths": ["analyses"],
-    "docs-paths": [],
-    "test-paths": ["tests"],
-}
+_KINDS = ("function", "macro", "model", "seed", "snapshot", "test")
+_DEFAULT_FOLDERS = {kind: [f"{kind}s"] for kind in _KINDS} | {"analysis": ["analyses"], "docs": []}
 
 
 def discard_stale_parse() -> None:
@@ -29,10 +23,9 @@ def discard_stale_parse() -> None:
 def _fingerprint() -> bytes:
     """Of every file that dbt reads, and of the environment variables that they name."""
     with read_yaml("dbt_project.yml") as project:
-        folders = [
-            name for key, usual in _DEFAULT_FOLDERS.items() for name in project.get(key, usual)
-        ]
-        folders.append(project.get("packages-install-path", "dbt_packages"))
+        folders = [project.get("packages-install-path", "dbt_packages")]
+        for kind, usual in _DEFAULT_FOLDERS.items():
+            folders += project.get(f"{kind}-paths", usual)
     paths = [*PROJECT_DIR.glob("*.yml"), PROJECT_DIR / ".dbtignore"]
     paths += [path for folder in folders for path in (PROJECT_DIR / folder).rglob("*")]
     digest = hashlib.sha256()

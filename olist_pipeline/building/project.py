@@ -1,6 +1,5 @@
 """Runs the real dbt on a draft, inside this process, so that it cannot outlive the refresh."""
 
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -90,11 +89,9 @@ class DbtProject:
             "--profile=olist_pipeline",
             "--target=dev",
             "--no-write-json",
-            "--no-use-colors-file",
+            "--no-use-colors",
             "--no-send-anonymous-usage-stats",
         ]
-        if not sys.stdout.isatty():
-            flags.append("--no-use-colors")
         outcome = dbtRunner(manifest, list(callbacks)).invoke(command + flags)
         if outcome.exception:
             raise PipelineError(

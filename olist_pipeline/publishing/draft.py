@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 
@@ -56,8 +56,7 @@ class Warehouse:
             raise
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(NamedTuple):
     """It is the default database of `connection`, and what dbt reaches at `path`."""
 
     connection: Connection

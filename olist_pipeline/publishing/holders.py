@@ -1,11 +1,20 @@
-"""Tells whether another program is why DuckDB could not open a file."""
+"""What keeps a file from being opened or replaced: mostly another program that holds it."""
 
+import ctypes
+import os
 import re
+import sys
+import time
+from collections.abc import Callable
+from ctypes import wintypes
 from pathlib import Path
 
 import duckdb
 
-from olist_pipeline.windows import is_held
+from olist_pipeline.errors import PipelineError
+
+PATIENCE_SECONDS = 5.0
+_GENERIC_READ, _OPEN_EXISTING, _SHARING_VIOLATION = wintypes.DWORD(0x80000000), 3, 32
 
 
 def holder_of(path: Path, error: duckdb.Error) -> str | None:
@@ -22,3 +31,36 @@ def holder_of(path: Path, error: duckdb.Error) -> str | None:
 def could_not_open(error: duckdb.Error) -> bool:
     """The system refused access, which says nothing about the file's content."""
     return "Cannot open file" in str(error)
+
+
+def is_held(path: Path) -> bool:
+    """Whether Windows says that the file is open, told by the error's number and not its text."""
+    if sys.platform == "win32":
+        kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
+        kernel32.CreateFileW.restype = wintypes.HANDLE
+        handle = kernel32.CreateFileW(str(path), _GENERIC_READ, 0, None, _OPEN_EXISTING, 0, None)
+        if handle == wintypes.HANDLE(-1).value:
+            return ctypes.get_last_error() == _SHARING_VIOLATION
+        kernel32.CloseHandle(wintypes.HANDLE(handle))
+    return False
+
+
+def patiently(path: Path, attempt: Callable[[], None]) -> None:
+    """Retry for a few seconds, since antivirus and OneDrive hold files for moments."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            return attempt()
+        except PermissionError as error:
+            if time.monotonic() > deadline:
+                raise PipelineError(
+                    f"{path} is open in another program, or is read-only, so it cannot be "
+                    "replaced.\nClose Power BI, DBeaver, Tableau, VS Code or any other tool that "
+                    "uses it, then run again."
+                ) from error
+            time.sleep(0.1)
+
+
+def is_read_only(path: Path) -> bool:
+    """The mode is asked too, because the system lets an administrator write to anything."""
+    return not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222)

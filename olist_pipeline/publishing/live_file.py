@@ -11,8 +11,7 @@ import duckdb
 
 from olist_pipeline.database import Connection, attach
 from olist_pipeline.errors import PipelineError
-from olist_pipeline.publishing.holders import holder_of
-from olist_pipeline.publishing.renames import is_read_only, patiently
+from olist_pipeline.publishing.holders import holder_of, is_read_only, patiently
 
 
 class LiveFile:

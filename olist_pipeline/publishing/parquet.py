@@ -13,8 +13,7 @@ import duckdb
 
 from olist_pipeline.database import Connection, Relation, identifier, literal
 from olist_pipeline.errors import PipelineError
-from olist_pipeline.publishing.renames import is_read_only, patiently
-from olist_pipeline.windows import is_held
+from olist_pipeline.publishing.holders import is_held, is_read_only, patiently
 
 
 @contextmanager

@@ -1,17 +1,9 @@
-"""Makes room in a draft without deleting anything: what must go moves to the schema set_aside."""
+"""Makes room in a draft: what must go, and is not built again, moves to the schema set_aside."""
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
 
-from olist_pipeline.database import (
-    Connection,
-    Relation,
-    existing,
-    folded,
-    identifier,
-    literal,
-    rows_if_any,
-)
+from olist_pipeline.database import Connection, Relation, identifier, literal, rows_if_any
 
 # A relation, and the type of what makes it: file, model, seed, snapshot or test.
 Claims = set[tuple[Relation, str]]
@@ -53,12 +45,12 @@ def make_room(
 
     If `ours` may be incomplete, the former may be a snapshot's history, and is only copied.
     """
-    ours, wanted = ({(folded(name), kind) for name, kind in claims} for claims in (ours, wanted))
+    ours, wanted = ({(_folded(name), kind) for name, kind in claims} for claims in (ours, wanted))
     taken = [name for name, _ in wanted - ours]
     why = "the project takes that name, and has no record of building it"
     notes = set_aside(connection, taken, why, leave_original)
     if gone := {name for name, _ in ours} - {name for name, _ in wanted}:
-        gone -= set(map(folded, sources()))
+        gone -= set(map(_folded, sources()))
         notes += set_aside(connection, gone, "the project no longer has it")
     return notes
 
@@ -68,7 +60,7 @@ def set_aside(
 ) -> list[str]:
     """A table keeps its rows, and its definition as a comment. A view is kept as its definition."""
     notes = []
-    for schema, name, kind, sql in existing(connection, relations):
+    for schema, name, kind, sql in _existing(connection, relations):
         kept = f"{schema}_{name}_{datetime.now():%Y%m%d_%H%M%S}"
         original, copy = identifier(schema, name), identifier("set_aside", kept)
         rows = f"from {original}" if kind == "table" else f"select {literal(sql)} as definition"
@@ -81,3 +73,30 @@ def set_aside(
         verb = "Copied" if leave_original else "Moved"
         notes.append(f"{verb} the {kind} {schema}.{name} to set_aside.{kept}: {why}.")
     return notes
+
+
+def drop(connection: Connection, relations: Iterable[Relation]) -> None:
+    """For those about to be built again. The checkpoint lets the new ones use their space."""
+    if found := _existing(connection, relations):
+        drops = "".join(f"drop {kind} {identifier(*name)};" for *name, kind, _ in found)
+        connection.execute(f"{drops} checkpoint")
+
+
+def _existing(connection: Connection, relations: Iterable[Relation]) -> list[tuple[str, ...]]:
+    """The schema, name, kind (table or view) and SQL of those relations that exist."""
+    wanted = set(map(_folded, relations))
+    found = connection.execute(
+        """
+        select columns(* exclude (database_name)) from (
+            select database_name, schema_name, table_name, 'table', sql from duckdb_tables()
+            union all
+            select database_name, schema_name, view_name, 'view', sql from duckdb_views()
+        ) where database_name = current_database() order by all
+        """
+    ).fetchall()
+    return [row for row in found if _folded(row[:2]) in wanted]
+
+
+def _folded(relation: Relation) -> Relation:
+    """DuckDB's names ignore letter case."""
+    return relation[0].lower(), relation[1].lower()

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from olist_pipeline.database import Connection, Relation, literal, rows_if_any
-from olist_pipeline.declaration import check_accepted
+from olist_pipeline.declaration import acceptable_checks
+from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading.locate import InputFile
 from olist_pipeline.reading.table import Size
 
@@ -17,7 +18,9 @@ class Delivery:
     accept: Sequence[str]
 
     def __post_init__(self) -> None:
-        check_accepted(self.accept)
+        for name in self.accept:
+            if name not in (checks := acceptable_checks()):
+                raise PipelineError(f"{name!r} is not one of the checks {', '.join(checks)}.")
 
 
 def loaded_tables(connection: Connection) -> list[Relation]:

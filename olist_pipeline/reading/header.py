@@ -5,13 +5,12 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from olist_pipeline.declaration import Table, declared_tables
-from olist_pipeline.errors import CsvError
+from olist_pipeline.errors import PipelineError
 
 MAX_HEAD_CHARACTERS = 65_536
 SAVE_AS_UTF8 = 'In Excel, choose Save As and the type "CSV UTF-8"'
@@ -19,8 +18,8 @@ SAVE_AS_UTF8 = 'In Excel, choose Save As and the type "CSV UTF-8"'
 NOT_UTF8 = re.compile("[\udc80-\udcff\0]")
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
+    table: Table
     delimiter: str
     lines: list[str]  # the file's lines, up to and including the header
     names: list[str]  # as in the raw table, up to the last that is given; "" where none is
@@ -44,31 +43,25 @@ def find_header(path: Path, table: Table) -> Header:
     for delimiter, cells, line_number in _rows_as_headers(lines):
         if declared <= set(map(_plain, cells)):
             if NOT_UTF8.search(lines[line_number - 1]):
-                raise CsvError(table.file + _not_utf8(line_number))
+                raise PipelineError(table.file + _not_utf8(line_number))
             names = _raw_names(cells, table)
-            body = csv.reader(_decodable(lines[line_number:]), delimiter=delimiter)
+            body = csv.reader(lines[line_number:], delimiter=delimiter)
             widths = Counter(len(row) for row in body if len(row) >= len(names) and any(row))
             width = max([len(cells), *widths], key=widths.__getitem__)
             # Undeclared columns are left out where they can be, since one may hold a formula that
             # was filled down past the last row.
             data = table.kinds if table.has_required_column else list(filter(None, names))
             positions = [names.index(name) for name in data]
-            return Header(delimiter, lines[:line_number], names, width, positions)
-    raise CsvError(table.file + _why_no_header(lines, table))
+            return Header(table, delimiter, lines[:line_number], names, width, positions)
+    raise PipelineError(table.file + _why_no_header(lines, table))
 
 
 def _plain(name: str) -> str:
     return "_".join(name.lower().split())
 
 
-def _decodable(lines: list[str]) -> Iterator[str]:
-    return (NOT_UTF8.sub("?", line) for line in lines)
-
-
 def _rows_as_headers(lines: list[str]) -> Iterator[tuple[str, list[str], int]]:
-    readers = {
-        delimiter: csv.reader(_decodable(lines), delimiter=delimiter) for delimiter in ",;\t"
-    }
+    readers = {delimiter: csv.reader(lines, delimiter=delimiter) for delimiter in ",;\t"}
     while readers:
         for delimiter, reader in list(readers.items()):
             if (cells := next(reader, None)) is None:
@@ -83,7 +76,7 @@ def _raw_names(cells: list[str], table: Table) -> list[str]:
     declared = {_plain(column): column for column in table.kinds}
     counts = Counter(map(_plain, cells))
     if repeated := [column for plain, column in declared.items() if counts[plain] > 1]:
-        raise CsvError(
+        raise PipelineError(
             f"{table.file}: more than one column is named {', '.join(repeated)}. "
             "Keep the right one, and rename or delete the other."
         )

@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 from olist_pipeline.database import CORES, Connection, setting
-from olist_pipeline.errors import CsvError
+from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading.locate import InputFile
 from olist_pipeline.reading.table import Size, load_file
 
@@ -33,8 +33,8 @@ def load_files(
                 cursor.interrupt()
             wait(started)
     errors = [jobs[file.table.name].exception() for file in files]
-    if faults := [str(error) for error in errors if isinstance(error, CsvError)]:
-        raise CsvError("\n".join(faults))
+    if faults := [str(error) for error in errors if isinstance(error, PipelineError)]:
+        raise PipelineError("\n".join(faults))
     return {file.table.name: jobs[file.table.name].result() for file in files}
 
 
@@ -42,9 +42,9 @@ def load_files(
 def _loading_settings(connection: Connection) -> Iterator[None]:
     """Keep the rows in file order. Threads that share a file take 60% more processor time to do
     that, so half the cores are left to the files that load side by side."""
-    values = {"preserve_insertion_order": "true", "threads": str(max(CORES // 2, 1))}
-    before = {name: setting(connection, name) for name in values}
-    connection.execute("".join(f"set {name} = {text};" for name, text in values.items()))
+    statement = "set preserve_insertion_order = {}; set threads = {}".format
+    before = [setting(connection, name) for name in ("preserve_insertion_order", "threads")]
+    connection.execute(statement("true", max(CORES // 2, 1)))
     # Or each short step of a load waits 5 ms for the thread that is starting dbt.
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.0003)
@@ -53,4 +53,4 @@ def _loading_settings(connection: Connection) -> Iterator[None]:
     finally:
         sys.setswitchinterval(interval)
         with suppress(duckdb.FatalException):  # The error that ended the database says more.
-            connection.execute("".join(f"set {name} = {text};" for name, text in before.items()))
+            connection.execute(statement(*before))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from olist_pipeline.declaration import Table, declared_tables
-from olist_pipeline.errors import CsvError, MissingFilesError
+from olist_pipeline.errors import MissingFilesError, PipelineError
 from olist_pipeline.paths import SAMPLE_DIR, refresh_command
 from olist_pipeline.reading.places import Place, list_places
 
@@ -27,7 +27,9 @@ def find_files(data: Path) -> list[InputFile]:
 
     for path, fault in broken_zips.items():
         if all(_is_newer(path, file.place.path) for file in files):
-            raise CsvError(f"{fault}\nIt is newer than the CSVs. Download it again, or remove it.")
+            raise PipelineError(
+                f"{fault}\nIt is newer than the CSVs. Download it again, or remove it."
+            )
     _refuse_rivals({file.place.name: file.place for file in files}, places)
     _refuse_strays(files, data)
     return files
@@ -70,7 +72,7 @@ def _is_newer(path: Path, other: Path) -> bool:
 
 
 def _refuse(fault: str, one: Place | Path, other: Place | Path) -> NoReturn:
-    raise CsvError(
+    raise PipelineError(
         f"{fault}:\n    {one}\n    {other}\nKeep one whole delivery in the data folder and move "
         "the rest out of it, or name the right folder or zip with --data."
     )

@@ -1,14 +1,22 @@
 """The files of a data folder: in it or one folder down, and loose, in a zip or as .csv.gz."""
 
+import gzip
+import lzma
 import os
 import zipfile
 import zlib
-from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
+from typing import IO, NamedTuple
+
+from olist_pipeline.errors import PipelineError
+
+MAX_BYTES = 20 * 10**9
+# Olist's files unpack to three times their size. Small files are spared this rule.
+MAX_RATIO, SPARED_BYTES = 100, 50 * 10**6
+_DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError)
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """A file on disk, or a member of a zip."""
 
     path: Path
@@ -50,6 +58,34 @@ class Place:
             while chunk := file.read(2**20):
                 checksum = zlib.crc32(chunk, checksum)
             return checksum
+
+    def unpack(self, target: Path) -> Path:
+        limit = min(max(MAX_RATIO * self.path.stat().st_size, SPARED_BYTES), MAX_BYTES)
+        too_large = PipelineError(
+            f"{self}: it unpacks to over {limit:,} bytes. The limit is {MAX_RATIO} times the packed"
+            f" size, and {MAX_BYTES // 10**9} GB. If it is the right file, unpack it yourself."
+        )
+        if self.size > limit:
+            raise too_large
+        try:
+            with self._open() as source, target.open("wb") as copy:
+                while chunk := source.read(8 * 2**20):
+                    if copy.tell() + len(chunk) > limit:
+                        raise too_large
+                    copy.write(chunk)
+        except _DAMAGE as why:
+            raise PipelineError(
+                f"{self}: it is damaged or cut ({why}). Download it again."
+            ) from why
+        except RuntimeError as why:  # a password, or a method that Python does not have
+            raise PipelineError(f"{self}: it cannot be unpacked ({why}). Unpack it first.") from why
+        return target
+
+    def _open(self) -> IO[bytes] | gzip.GzipFile:
+        if not self.member:
+            return gzip.open(self.path)
+        with zipfile.ZipFile(self.path) as archive:  # The member keeps the file open.
+            return archive.open(self.member)
 
     def __str__(self) -> str:
         return f"{self.member.filename} in {self.path}" if self.member else str(self.path)

@@ -12,9 +12,7 @@ from olist_pipeline.declaration import Table
 from olist_pipeline.reading.header import Header
 
 
-def holds_whole_file(
-    connection: Connection, table: Table, rows: int, path: Path, header: Header
-) -> bool:
+def holds_whole_file(connection: Connection, rows: int, path: Path, header: Header) -> bool:
     marks = header.delimiter + "\r\n\0"  # A NUL is never accounted for.
     surplus = _count_in_file(path, marks)
     surplus.subtract(mark for line in header.lines for mark in line if mark in marks)
@@ -22,7 +20,7 @@ def holds_whole_file(
     for mark in header.lines[-1].removeprefix(header.lines[-1].rstrip("\r\n")):
         surplus[mark] -= rows - 1
     return rows > 0 and all(
-        count == 0 or (mark != "\0" and _is_in_values(connection, table, mark, count))
+        count == 0 or (mark != "\0" and _is_in_values(connection, header.table, mark, count))
         for mark, count in surplus.items()
     )
 

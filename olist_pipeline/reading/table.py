@@ -9,12 +9,11 @@ import duckdb
 
 from olist_pipeline.database import Connection, identifier, literal
 from olist_pipeline.declaration import Table
-from olist_pipeline.errors import CsvError
+from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading.header import Header, find_header
 from olist_pipeline.reading.locate import InputFile
 from olist_pipeline.reading.proof import holds_whole_file
 from olist_pipeline.reading.tidy import MAX_ROW_BYTES, write_tidy_copy
-from olist_pipeline.reading.unpack import unpack
 
 BUFFER_BYTES = 2 * MAX_ROW_BYTES
 # By kind of column. A dictionary is slow where values seldom repeat, and dates are read most often.
@@ -33,22 +32,22 @@ def load_file(connection: Connection, file: InputFile, scratch_dir: Path) -> Siz
         before = path.stat()
         path.open("rb").close()
     except OSError as error:
-        raise CsvError(
+        raise PipelineError(
             f"{path.name}: the file cannot be opened ({error.strerror}). "
             "If Excel or another program has it open, close it."
         ) from error
 
     unpacked, tidied = (scratch_dir / f"{table.name}.{step}.csv" for step in ("unpacked", "tidied"))
-    if file.place.is_packed:
-        unpack(file.place, unpacked)
-    csv_path = unpacked if file.place.is_packed else path
+    csv_path = file.place.unpack(unpacked) if file.place.is_packed else path
     size = Size(_load_csv(connection, table, csv_path, tidied), csv_path.stat().st_size)
     for copy in (unpacked, tidied):
         copy.unlink(missing_ok=True)
 
     after = path.stat()
     if (after.st_size, after.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
-        raise CsvError(f"{path.name}: the file changed while it was read. Wait until it is saved.")
+        raise PipelineError(
+            f"{path.name}: the file changed while it was read. Wait until it is saved."
+        )
     return size
 
 
@@ -59,13 +58,13 @@ def _load_csv(connection: Connection, table: Table, path: Path, tidied: Path) ->
     with suppress(*_NOT_STRICT_CSV):
         # Only the parallel reader, even on one thread, notices a quote that stays open.
         options = f"skip = {len(header.lines)}, parallel = true"
-        rows = _create_table(connection, table, path, header, options, _is_plain_row(header))
-        is_whole = holds_whole_file(connection, table, rows, path, header)
+        rows = _create_table(connection, path, header, options, _is_plain_row(header))
+        is_whole = holds_whole_file(connection, rows, path, header)
     if not is_whole:
-        rows = write_tidy_copy(path, table.file, header, tidied)
+        rows = write_tidy_copy(path, header, tidied)
         options = "skip = 1, parallel = false"
-        if rows != (loaded := _create_table(connection, table, tidied, header, options)):
-            raise CsvError(f"{table.file}: DuckDB read {loaded:,} of its {rows:,} rows.")
+        if rows != (loaded := _create_table(connection, tidied, header, options)):
+            raise PipelineError(f"{table.file}: DuckDB read {loaded:,} of its {rows:,} rows.")
 
     for position, name in enumerate(header.names):
         if not name:
@@ -93,13 +92,9 @@ def _is_plain_row(header: Header) -> str:
 
 
 def _create_table(
-    connection: Connection,
-    table: Table,
-    path: Path,
-    header: Header,
-    options: str,
-    where: str = "true",
+    connection: Connection, path: Path, header: Header, options: str, where: str = "true"
 ) -> int:
+    table, relation = header.table, identifier(*header.table.relation)
     # Unnamed fields are loaded too: the proof looks into them, and DuckDB fails badly on bytes
     # that are not UTF-8 if a field to their left is skipped.
     columns = ", ".join(
@@ -108,7 +103,6 @@ def _create_table(
         for position, name in enumerate(header.names)
     )
     fields = [f"field{position}" for position in range(header.width)]
-    relation = identifier(*table.relation)
     [(rows,)] = connection.execute(
         f"""
         create or replace table {relation} ({columns});

@@ -7,54 +7,43 @@ it leaves a tidy copy for DuckDB to load.
 
 import csv
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
-from olist_pipeline.errors import CsvError, rows
+from olist_pipeline.errors import PipelineError, rows
 from olist_pipeline.reading.header import NOT_UTF8, SAVE_AS_UTF8, Header, open_csv
 
 MAX_ROW_BYTES = 2_000_000
 _QUOTE_IT = "quote any value that holds the delimiter, such as 58,90"
 
 
-class _Faults:
-    """Counts each kind of fault, and keeps its first few lines."""
-
-    def __init__(self) -> None:
-        self.counts: Counter[str] = Counter()
-        self.examples: dict[str, str] = defaultdict(str)
-
-    def add(self, problem: str, line_number: int, text: str) -> None:
-        self.counts[problem] += 1
-        if self.counts[problem] <= 3:
-            shown = NOT_UTF8.sub("?", text[:200].rstrip("\r\n"))
-            self.examples[problem] += f"\n    line {line_number}: {shown!r}"
-
-    def describe(self, file_name: str) -> str:
-        return "\n".join(
-            f"{file_name}, {rows(count)}: {problem}.{self.examples[problem]}"
-            for problem, count in self.counts.items()
-        )
-
-
-def write_tidy_copy(path: Path, file_name: str, header: Header, copy: Path) -> int:
+def write_tidy_copy(path: Path, header: Header, copy: Path) -> int:
     """Write the rows below the header to `copy` and count them, or raise their faults."""
-    faults, count, named = _Faults(), 0, len(header.names)
+    count, named = 0, len(header.names)
+    faults: Counter[str] = Counter()
+    examples: dict[str, str] = defaultdict(str)
+
+    def add_fault(problem: str, line_number: int, text: str) -> None:
+        faults[problem] += 1
+        if faults[problem] <= 3:
+            shown = NOT_UTF8.sub("?", text[:200].rstrip("\r\n"))
+            examples[problem] += f"\n    line {line_number}: {shown!r}"
+
     with open_csv(path) as source, copy.open("w", encoding="utf-8", newline="") as target:
         writer = csv.writer(target, delimiter=header.delimiter, quoting=csv.QUOTE_ALL)
         target.write("DuckDB takes the line end from the first line, even from inside quotes.\r\n")
-        for line_number, lines, cells in _read_rows(source, header, faults):
+        for line_number, lines, cells in _read_rows(source, header, add_fault):
             if len(cells) == header.width and not "".join(cells[named:]).strip():
                 if any(cells[position].strip() for position in header.data_positions):
                     writer.writerow(cells)
                     count += 1
             elif "".join(cells).strip():
-                faults.add(_why_misshapen(cells, lines, header), line_number, lines[0])
-    if faults.counts:
-        raise CsvError(faults.describe(file_name))
+                add_fault(_why_misshapen(cells, lines, header), line_number, lines[0])
+    if listed := [f"{header.table.file}, {rows(n)}: {p}.{examples[p]}" for p, n in faults.items()]:
+        raise PipelineError("\n".join(listed))
     return count
 
 
@@ -71,7 +60,7 @@ def _why_misshapen(cells: list[str], lines: list[str], header: Header) -> str:
 
 
 def _read_rows(
-    source: TextIO, header: Header, faults: _Faults
+    source: TextIO, header: Header, add_fault: Callable[[str, int, str], None]
 ) -> Iterator[tuple[int, list[str], list[str]]]:
     """Yield each row's first line number, its lines and its cells, in bounded memory."""
     row_lines: list[str] = []
@@ -88,8 +77,8 @@ def _read_rows(
             if row_bytes > MAX_ROW_BYTES:
                 raise csv.Error
             if (not line.isascii() or "\0" in line) and NOT_UTF8.search(line):
-                faults.add(f"the text is not UTF-8. {SAVE_AS_UTF8}", number, line)
-                line = NOT_UTF8.sub("?", line)
+                add_fault(f"the text is not UTF-8. {SAVE_AS_UTF8}", number, line)
+                line = NOT_UTF8.sub("?", line)  # or the copy could not be written
             yield line
         is_at_end = True
 
@@ -109,4 +98,4 @@ def _read_rows(
             problem = "a quote stays open"
         else:
             problem = "a quote stays open; the file may be cut short"
-        faults.add(problem, first_number, row_lines[0])
+        add_fault(problem, first_number, row_lines[0])

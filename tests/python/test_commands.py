@@ -118,7 +118,7 @@ def test_the_advised_command_works_as_pasted(project):
     [
         (["--data", '.\\mes données" --verbose'], "Remove the final \\"),
         (["--parquet", 'mes exports"'], "Remove the final \\"),
-        (["--accept", "unique_fct_orders_order_id"], "not one of the checks payments_cover_orders"),
+        (["--accept", "unique_fct_orders_order_id"], "invalid choice"),
     ],
 )
 def test_a_wrong_option_gives_status_2_and_its_cause(database, arguments, cause):

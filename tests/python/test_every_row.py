@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from olist_pipeline.declaration import Table
-from olist_pipeline.errors import CsvError
+from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading import table
 from olist_pipeline.reading.locate import InputFile
 from olist_pipeline.reading.places import Place
@@ -64,7 +64,7 @@ def test_odd_rows_at_a_boundary(tmp_path_factory, line_end, before, odd_rows, ro
         patch.setattr(table, "MAX_ROW_BYTES", 1000)
         try:
             loaded = load(tmp_path_factory.getbasetemp(), text, threads)
-        except CsvError:
+        except PipelineError:
             loaded = None
     assert loaded == rows_in(text)
 

@@ -21,7 +21,7 @@ from support import (
 )
 
 from ingest import CSV_TABLES, load_raw
-from olist_pipeline.errors import CsvError
+from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading.locate import find_files
 
 SELLERS = CSV_TABLES["sellers"]
@@ -125,7 +125,7 @@ ONE_DELIVERY = {
 def test_two_deliveries_are_refused_and_both_are_named(folder, case):
     fault, *layers = TWO_DELIVERIES[case]
     lay(folder, *layers)
-    with pytest.raises(CsvError, match=fault) as raised:
+    with pytest.raises(PipelineError, match=fault) as raised:
         find_files(folder)
     for place, _, _ in layers:
         assert str(folder / place) in str(raised.value)
@@ -144,7 +144,7 @@ def test_one_delivery_gives_its_latest_files(folder, case):
 def test_a_second_or_unfinished_download_is_not_passed_over(folder, name):
     lay(folder, ("", ALL, 0))
     (folder / name).write_text("new")
-    with pytest.raises(CsvError, match=f"(?s)(?=.*newer).*{re.escape(name)}"):
+    with pytest.raises(PipelineError, match=f"(?s)(?=.*newer).*{re.escape(name)}"):
         find_files(folder)
 
 
@@ -197,7 +197,7 @@ def test_an_unfinished_download_is_named(folder, database):
 )
 def test_a_bad_packed_file_is_refused(folder, database, pack, cause):
     (gzip_sample(folder) / f"{SELLERS}.gz").write_bytes(pack((SAMPLE / SELLERS).read_bytes()))
-    with pytest.raises(CsvError, match=f"{SELLERS}.gz: .*{cause}"):
+    with pytest.raises(PipelineError, match=f"{SELLERS}.gz: .*{cause}"):
         load_raw(folder, database)
     assert names_in(database.parent) == []
 

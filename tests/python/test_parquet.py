@@ -49,7 +49,7 @@ def test_a_held_file_is_found_before_anything_is_published(warehouse, tmp_path):
     held.parent.mkdir()
     held.write_text("old")
     before = warehouse.read_bytes()
-    prelude = "from olist_pipeline.publishing import parquet, renames; renames.PATIENCE_SECONDS = 0"
+    prelude = "from olist_pipeline.publishing import parquet, holders; holders.PATIENCE_SECONDS = 0"
     if os.name != "nt":  # Only Windows lets an open file stand in the way.
         prelude += "; parquet.is_held = lambda path: True"
     with held.open("rb"):

@@ -45,8 +45,8 @@ def held_as_on_windows(failures, meanwhile="pass"):
     """os.replace fails on the warehouse so many times. `meanwhile` runs at the second failure."""
     return f"""
 import os, subprocess
-from olist_pipeline.publishing import renames
-renames.PATIENCE_SECONDS = 1.5
+from olist_pipeline.publishing import holders
+holders.PATIENCE_SECONDS = 1.5
 real_replace, attempts = os.replace, []
 def replace(source, target):
     if str(target).endswith('olist.duckdb') and len(attempts) < {failures}:
@@ -145,7 +145,7 @@ def test_on_windows_a_reader_stops_the_publication(new_data, warehouse):
 
 
 def test_a_write_between_two_attempts_is_not_lost(new_data, warehouse):
-    write = f"subprocess.run([sys.executable, '-c', {WRITE!r}, target], check=True); renames.time.monotonic = lambda: 0"
+    write = f"subprocess.run([sys.executable, '-c', {WRITE!r}, target], check=True); holders.time.monotonic = lambda: 0"
     result = run_ingest(new_data, warehouse, prelude=held_as_on_windows(2, write))
     assert_refused(result, "Another program changed")
     assert query(warehouse, "from main.mine") == [(7,)]

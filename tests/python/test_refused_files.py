@@ -7,7 +7,7 @@ import pytest
 from support import assert_refused, names_in, refresh
 
 from ingest import CSV_TABLES, load_raw
-from olist_pipeline.errors import CsvError
+from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading import table
 
 HEADER = b"seller_id,seller_zip_code_prefix,seller_city,seller_state\n"
@@ -52,7 +52,7 @@ def test_a_damaged_file_is_refused(data, warehouse, damage):
     content, cause = DAMAGED[damage]
     (data / CSV_TABLES["sellers"]).write_bytes(content)
     before = warehouse.read_bytes()
-    with pytest.raises(CsvError, match=f"^{re.escape(CSV_TABLES['sellers'])}.*{cause}"):
+    with pytest.raises(PipelineError, match=f"^{re.escape(CSV_TABLES['sellers'])}.*{cause}"):
         load_raw(data, warehouse)
     assert warehouse.read_bytes() == before
     assert names_in(warehouse.parent) == ["olist.duckdb"]
@@ -73,7 +73,7 @@ def test_a_file_that_another_program_holds_is_named(data, database, monkeypatch)
         return real_open(path, *arguments, **options)
 
     monkeypatch.setattr(pathlib.Path, "open", open_as_on_windows)
-    with pytest.raises(CsvError, match=f"{CSV_TABLES['orders']}.*If Excel"):
+    with pytest.raises(PipelineError, match=f"{CSV_TABLES['orders']}.*If Excel"):
         load_raw(data, database)
 
 
@@ -86,5 +86,5 @@ def test_a_file_that_is_still_being_written_is_refused(data, database, monkeypat
         return find_header(path, declared)
 
     monkeypatch.setattr(table, "find_header", find_header_while_it_grows)
-    with pytest.raises(CsvError, match="changed while it was read"):
+    with pytest.raises(PipelineError, match="changed while it was read"):
         load_raw(data, database)
