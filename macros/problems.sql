@@ -104,8 +104,12 @@
         _value as value,
         {{ error_cell_problem() }} as problem
     from (
-        select rowid + 1 as _row_number, {{ row_key(table) }} as _row_key, {{ other_columns(table.columns) }}
-        from {{ table.relation }}
+        from (
+            select rowid + 1 as _row_number, {{ row_key(table) }} as _row_key, {{ other_columns(table.columns) }}
+            from {{ table.relation }}
+        )
+        {# DuckDB sees from this that a table with no such column need not be read. -#}
+        where concat(*columns(* exclude (_row_number, _row_key))) != ''
     ) unpivot (_value for _name in (columns(* exclude (_row_number, _row_key))))
     where {{ is_error_cell('_value') }}
 {% endmacro %}
@@ -180,9 +184,11 @@
         {{ identifier(name) }}::varchar as value,
         {{ literal('the ' ~ name | replace('_id', '') ~ ' is not in the ' ~ other.name ~ ' file') }} as problem
     from {{ readable_rows(table, [name]) }}
-    anti join (select hash({{ identifier(name) }}::varchar) as _known from {{ readable_rows(other, [name]) }})
-        on hash({{ identifier(name) }}::varchar) = _known
-    where {{ identifier(name) }} is not null
+    anti join (
+        select hash({{ identifier(name) }}::varchar) as _known from {{ readable_rows(other, [name]) }}
+        union all
+        select hash(null::varchar)  -- A missing value breaks no link.
+    ) on hash({{ identifier(name) }}::varchar) = _known
 {% endmacro %}
 
 
