@@ -6,7 +6,7 @@ olist_pipeline:
       # A refresh sets this variable to its draft.
       path: "{{ env_var('OLIST_DATABASE', 'olist.duckdb') }}"
       schema: analytics
-      threads: 3
+      threads: 2
       # ingest.py and refresh.py read these too, as plain YAML: use no Jinja here.
       config_options:
         autoinstall_known_extensions: false

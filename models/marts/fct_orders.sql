@@ -1,4 +1,4 @@
-with orders as (
+with orders as not materialized (
     select *, from {{ ref('stg_orders') }}
 ),
 
@@ -10,9 +10,9 @@ items as (
     select
         order_id,
         count(*) as item_count,
-        sum(gross_item_value) as gross_order_value,
-        sum(item_price) as product_value,
-        sum(freight_value) as freight_value,
+        sum(gross_item_value)::decimal(18, 2) as gross_order_value,
+        sum(item_price)::decimal(18, 2) as product_value,
+        sum(freight_value)::decimal(18, 2) as freight_value,
         max(distance_km) as max_distance_km,
     from {{ ref('fct_order_items') }}
     group by order_id
@@ -22,7 +22,7 @@ payments as (
     select
         order_id,
         count(*) as payment_count,
-        sum(payment_value) as payment_value,
+        sum(payment_value)::decimal(18, 2) as payment_value,
     from {{ ref('fct_order_payments') }}
     group by order_id
 ),
@@ -77,8 +77,8 @@ select
     deliveries.order_delivered_customer_date,
     deliveries.order_estimated_delivery_date,
     coalesce(items.item_count, 0)::integer as item_count,
-    items.gross_order_value::decimal(18, 2) as gross_order_value,
-    payments.payment_value::decimal(18, 2) as payment_value,
+    items.gross_order_value,
+    payments.payment_value,
     (deliveries.delivery_date - deliveries.order_date)::integer as delivery_days,
     case
         when deliveries.order_status != 'delivered' then 'not_delivered'
@@ -112,8 +112,8 @@ select
         and deliveries.order_status != 'delivered'
         and deliveries.estimated_date < latest_purchase.latest_date
     )::integer as is_overdue,
-    items.product_value::decimal(18, 2) as product_value,
-    items.freight_value::decimal(18, 2) as freight_value,
+    items.product_value,
+    items.freight_value,
 from deliveries
 cross join latest_purchase
 left join ranks on deliveries.order_id = ranks.order_id
