@@ -1,4 +1,4 @@
-with orders as not materialized (
+with orders as (
     select *, from {{ ref('stg_orders') }}
 ),
 
@@ -30,12 +30,12 @@ payments as (
 latest_reviews as (
     select
         order_id,
-        first(
-            review_score order by review_answer_timestamp desc nulls last, review_id asc
-        ) as review_score,
-        count(*) as review_count,
+        review_score,
+        count(*) over (partition by order_id) as review_count,
     from {{ ref('fct_order_reviews') }}
-    group by order_id
+    qualify row_number() over (
+        partition by order_id order by review_answer_timestamp desc nulls last, review_id asc
+    ) = 1
 ),
 
 deliveries as (
