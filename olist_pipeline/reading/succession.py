@@ -40,14 +40,15 @@ def refuse_going_back(connection: Connection) -> None:
         with changed as (
             select regexp_extract(id, '[!-~]+') as id, status
             from temp.last_load anti join raw.orders on id = order_id and status = order_status
-            where id ~ '[^!-~]*[\w-]+[^!-~]*' and status ~ '(?i).*[a-z]{5}.*'
+            where regexp_full_match(id, '[^!-~]*[\w-]+[^!-~]*')
+                and regexp_matches(status, '(?i)[a-z]{5}')
         )
         select
             case
                 when order_id is null then 'Orders that they lack'
-                when status ilike '%delivered%'
-                    and order_status ~ '(?i).*(created|approved|invoiced|processing|shipped).*'
-                    then 'Delivered orders that they take back to an earlier stage'
+                when status ilike '%delivered%' and regexp_matches(
+                    order_status, '(?i)created|approved|invoiced|processing|shipped'
+                ) then 'Delivered orders that they take back to an earlier stage'
             end as fault,
             count(distinct id), min(id)
         from changed left join raw.orders on id = regexp_extract(order_id, '[!-~]+')
