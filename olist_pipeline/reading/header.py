@@ -42,7 +42,7 @@ def find_header(path: Path, table: Table) -> Header:
     declared = set(map(_plain, table.kinds))
     for delimiter, cells, line_number in _rows_as_headers(lines):
         if declared <= set(map(_plain, cells)):
-            if NOT_UTF8.search(lines[line_number - 1]):
+            if NOT_UTF8.search("".join(cells)):
                 raise PipelineError(table.file + _not_utf8(line_number))
             names = _raw_names(cells, table)
             body = csv.reader(lines[line_number:], delimiter=delimiter)

@@ -119,6 +119,7 @@ def test_the_advised_command_works_as_pasted(project):
         (["--data", '.\\mes données" --verbose'], "Remove the final \\"),
         (["--parquet", 'mes exports"'], "Remove the final \\"),
         (["--accept", "unique_fct_orders_order_id"], "invalid choice"),
+        (["--accept", "payments"], "payments_cover_orders"),
     ],
 )
 def test_a_wrong_option_gives_status_2_and_its_cause(database, arguments, cause):

@@ -27,6 +27,7 @@ DAMAGED = {
     "one more blank field": (HEADER + ROW * 2 + ROW[:-1] + b",\n", "more fields than the file's other rows.*\n    line 4"),
     "one less blank field": (HEADER + (ROW[:-1] + b",\n") * 2 + ROW, "fewer fields than the file's other rows.*\n    line 4"),
     "windows-1252 after extra columns": (b",a,b," + HEADER + b"1,x,x,a3,01000,s\xe3o paulo,SP\n", "not UTF-8.*\n    line 2"),
+    "windows-1252 in a wrapped name": (HEADER[:-1] + b',"pre\xe7o\nunit"\n' + ROW[:-1] + b",1\n", "not UTF-8"),
     "windows-1252 header": (HEADER[:-1] + b",pre\xe7o\n" + ROW[:-1] + b",1\n", "line 1: the text is not UTF-8"),
     "NULs in the last value": (HEADER + ROW + b"a3,01000,santos,S" + bytes(50), "not UTF-8.*\n    line 3"),
     "repeated column": (b"SELLER_ID," + HEADER + b"x," + ROW, "more than one column is named seller_id"),
