@@ -35,18 +35,18 @@ def load_raw(
     """Return the row counts by table name. Missing files raise FileNotFoundError."""
     delivery = Delivery(find_files(Path(data_dir or DATA_DIR)), date_order, accept)
     warehouse = Warehouse(Path(database or DATABASE_PATH), memory_limit)
-    counts, notes = load_and_publish(delivery, warehouse)
-    for note in notes:
+    load = load_and_publish(delivery, warehouse)
+    for note in load.notes:
         warnings.warn(note, stacklevel=2)
-    return counts
+    return load.counts
 
 
 def ingest(options: Namespace, warehouse: Warehouse) -> None:
     delivery = Delivery(find_files(options.data), options.date_order, options.accept)
     console.print_delivery(delivery)
-    counts, notes = load_and_publish(delivery, warehouse)
-    console.print_counts(counts)
-    console.print_notes(notes)
+    load = load_and_publish(delivery, warehouse)
+    console.print_counts(load.counts)
+    console.print_notes(load.notes)
 
 
 if __name__ == "__main__":

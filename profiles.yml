@@ -14,4 +14,4 @@ olist_pipeline:
         preserve_insertion_order: false
       settings:
         # Trying these on every column of the marts would take a fifth of a build.
-        disabled_compression_methods: dict_fsst,zstd,fsst,alp,alprd,rle,roaring
+        disabled_compression_methods: zstd,fsst,alp,alprd,rle,roaring

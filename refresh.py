@@ -21,13 +21,13 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
         # dbt starts on one core, while the others copy the warehouse and load the files.
         parsing = pool.submit(DbtProject, warehouse.draft_path, options.verbose)
         with warehouse.draft() as draft:
-            counts, notes = steps.load(delivery, draft, pool, parsing.result)
-            console.print_counts(counts)
+            load = steps.load(delivery, draft, pool, parsing.result)
+            console.print_counts(load.counts)
 
             project = parsing.result()
             items = project.relation_of("fct_order_items")
             last_summary = steps.last_real_summary(draft.connection, items)
-            notes += steps.make_room_for_models(draft.connection, project)
+            notes = steps.make_room_for_models(draft.connection, project, options.full_refresh)
             with console.progress_bar(len(project.nodes), hidden=options.verbose) as advance:
                 build = project.build(draft.connection, options.full_refresh, advance)
             console.print_build(*build)
@@ -36,7 +36,7 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
             with parquet_export(draft.connection, project.marts, options.parquet) as export_notes:
                 draft.publish()
 
-    console.print_notes(notes + export_notes)
+    console.print_notes(load.notes + notes + export_notes)
     console.print_summary(summary, last_summary)
 
 

@@ -1,22 +1,38 @@
 {#-
-    Notes what dbt has just built. A refresh then knows those tables from ones that you made by
-    hand, which it sets aside before a model takes their name.
+    Notes what dbt has just built, and how. A refresh then knows those tables from ones that you made
+    by hand, and knows which of them keep history even on a day when the project lacks them.
 -#}
 {% macro record_built(results) %}
     {% set rows = [] %}
     {% for result in results if result.status not in ('error', 'skipped') %}
         {% set node = result.node %}
         {% if node.relation_name and node.database == target.database %}
-            {% do rows.append([literal(node.schema), literal(node.alias), literal(node.resource_type)] | join(', ')) %}
+            {% set row %}(
+                {{ literal(node.schema) }},
+                {{ literal(node.alias) }},
+                {{ literal(node.resource_type) }},
+                {{ literal(node.config.materialized) }},
+                {{ literal(node.raw_code) }}
+            ){% endset %}
+            {% do rows.append(row) %}
         {% endif %}
     {% endfor %}
+
     {% if rows %}
         create schema if not exists raw_meta;
         create table if not exists raw_meta.project_tables (
             schema_name varchar, relation_name varchar, resource_type varchar, by_refresh boolean
         );
-        insert into raw_meta.project_tables (schema_name, relation_name, resource_type)
-        values ({{ rows | join('), (') }})
-        except select schema_name, relation_name, resource_type from raw_meta.project_tables
+        {# A warehouse of format 3 lacks these two. #}
+        alter table raw_meta.project_tables add column if not exists materialization varchar;
+        alter table raw_meta.project_tables add column if not exists code varchar;
+
+        merge into raw_meta.project_tables as record
+        using (values {{ rows | join(', ') }}) as built (schema_name, relation_name, resource_type, materialization, code)
+            on lower(record.schema_name) = lower(built.schema_name)
+            and lower(record.relation_name) = lower(built.relation_name)
+        when matched then update set
+            resource_type = built.resource_type, materialization = built.materialization, code = built.code
+        when not matched then insert by name
     {% endif %}
 {% endmacro %}

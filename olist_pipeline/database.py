@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import duckdb
 
@@ -10,8 +10,30 @@ from olist_pipeline.declaration import read_yaml
 from olist_pipeline.errors import PipelineError
 
 Connection = duckdb.DuckDBPyConnection
-Relation = tuple[str, str]  # schema and name
 CORES = os.cpu_count() or 1
+
+
+class Relation(NamedTuple):
+    """The name of a table or a view."""
+
+    schema: str
+    name: str
+
+    @property
+    def sql(self) -> str:
+        return identifier(self.schema, self.name)
+
+    @property
+    def folded(self) -> "Relation":
+        """The form in which to compare two of them, since DuckDB ignores letter case."""
+        return Relation(self.schema.lower(), self.name.lower())
+
+    def __str__(self) -> str:
+        return f"{self.schema}.{self.name}"
+
+
+def raw_table(name: str) -> Relation:
+    return Relation("raw", name)
 
 
 def connect(path: Path | None = None, memory_limit: str | None = None) -> Connection:
@@ -42,12 +64,21 @@ def setting(connection: Connection, name: str) -> str:
     return literal(value)
 
 
-def rows_if_any(connection: Connection, query: str) -> list[Any]:
-    """The query's rows, or none if the warehouse lacks a table or a column that it reads."""
-    try:
-        return connection.execute(query).fetchall()
-    except (duckdb.CatalogException, duckdb.BinderException):
-        return []
+def has_table(connection: Connection, table: Relation, *columns: str) -> bool:
+    """Whether the table is there, with these columns. One that a user made may have others."""
+    schema, name = table.folded
+    found = connection.execute(
+        f"""
+        from duckdb_tables()
+        where database_name = current_database()
+            and lower(schema_name) = {literal(schema)}
+            and lower(table_name) = {literal(name)}
+        """
+    ).fetchall()
+    if not found:
+        return False
+    described = connection.execute(f"describe {table.sql}").fetchall()
+    return set(columns) <= {column.lower() for column, *_ in described}
 
 
 def literal(text: str) -> str:

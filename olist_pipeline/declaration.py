@@ -20,10 +20,6 @@ class Table(NamedTuple):
     has_required_column: bool
     is_on_kaggle: bool = False
 
-    @property
-    def relation(self) -> tuple[str, str]:
-        return "raw", self.name
-
 
 @cache
 def declared_tables() -> list[Table]:

@@ -2,26 +2,31 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
-import duckdb
-
-from olist_pipeline.building.lineage import can_see_old_tables, histories
 from olist_pipeline.building.project import DbtProject
 from olist_pipeline.building.summary import Summary, read_summary
-from olist_pipeline.database import CORES, Connection, Relation
+from olist_pipeline.built import Built
+from olist_pipeline.database import CORES, Connection, Relation, has_table, raw_table
 from olist_pipeline.declaration import FOLLOWS_LAST_LOAD
+from olist_pipeline.publishing import catalog, set_aside
 from olist_pipeline.publishing.draft import Draft, Warehouse
-from olist_pipeline.publishing.set_aside import claim, drop, make_room, set_aside
+from olist_pipeline.publishing.record import read_record, updated, write_record
 from olist_pipeline.reading import succession
 from olist_pipeline.reading.delivery import Delivery, loaded_tables, record_load
 from olist_pipeline.reading.load import load_files
+from olist_pipeline.reading.succession import Orders
+from olist_pipeline.sample import holds_sample
 
-Loaded = tuple[dict[str, int], list[str]]  # the row counts, and notes on what was set aside
+
+class Load(NamedTuple):
+    counts: dict[str, int]  # the rows of each raw table
+    notes: list[str]  # on what was set aside
+    is_sample: bool
 
 
-def load_and_publish(delivery: Delivery, warehouse: Warehouse) -> Loaded:
+def load_and_publish(delivery: Delivery, warehouse: Warehouse) -> Load:
     with ThreadPoolExecutor(CORES) as pool, warehouse.draft() as draft:
         loaded = load(delivery, draft, pool, cache(lambda: DbtProject(draft.path)))
         draft.publish()
@@ -30,42 +35,63 @@ def load_and_publish(delivery: Delivery, warehouse: Warehouse) -> Loaded:
 
 def load(
     delivery: Delivery, draft: Draft, pool: Executor, project: Callable[[], DbtProject]
-) -> Loaded:
+) -> Load:
     """Replace the raw tables. `project` takes seconds, and is called only if something must go."""
     connection = draft.connection
-    was_sample = succession.holds_sample(connection, ("raw", "orders"))
-    succession.remember_orders(connection)
-    tables = {(file.table.relation, "file") for file in delivery.files}
-    ours = {(relation, "file") for relation in loaded_tables(connection)}
-    notes = make_room(connection, ours, tables, lambda: project().sources)
-    drop(connection, [relation for relation, _ in tables])
+    before = succession.loaded_orders(connection)
+    must_follow = before is not Orders.NONE and FOLLOWS_LAST_LOAD not in delivery.accept
+    if must_follow:
+        succession.remember_orders(connection)
 
+    notes = _make_room_for_files(connection, delivery, project)
     sizes = load_files(connection, delivery.files, draft.path.parent, pool)
-    is_sample = bool(succession.holds_sample(connection, ("raw", "orders")))
-    if is_sample and was_sample is False:
+    is_sample = succession.loaded_orders(connection) is Orders.SAMPLE
+
+    if before is Orders.REAL and is_sample:
         succession.refuse_sample(draft.live.path)
-    if was_sample and not is_sample:
-        why = "it has rows of the sample, and starts again from real data"
-        notes += set_aside(connection, histories(project().manifest), why)
-    elif FOLLOWS_LAST_LOAD not in delivery.accept:
+    if before is Orders.SAMPLE and not is_sample:
+        known = updated(read_record(connection), project().relations)
+        notes += set_aside.move_history(connection, known)
+    elif must_follow:
         succession.refuse_going_back(connection)
+
     record_load(connection, delivery, sizes, is_sample)
-    return {table: size.rows for table, size in sizes.items()}, notes
+    counts = {table: size.rows for table, size in sizes.items()}
+    return Load(counts, notes, is_sample)
+
+
+def _make_room_for_files(
+    connection: Connection, delivery: Delivery, project: Callable[[], DbtProject]
+) -> list[str]:
+    tables = [raw_table(file.table.name) for file in delivery.files]
+    wanted = [Built(table, "file") for table in tables]
+    record = [Built(table, "file") for table in loaded_tables(connection)]
+
+    notes = set_aside.copy_unrecorded(connection, record, wanted)
+    if any(entry not in wanted for entry in record):
+        notes += set_aside.move_unwanted(connection, record, tables + project().sources)
+
+    catalog.drop(connection, tables)
+    connection.execute("checkpoint")  # so that the new tables use the space of the old
+    return notes
 
 
 def last_real_summary(connection: Connection, items: Relation) -> Summary | None:
-    with suppress(duckdb.BinderException):  # A table of the user's may have that name.
-        if succession.holds_sample(connection, items) is False:
-            return read_summary(connection, items)
-    return None
+    if not has_table(connection, items, "order_id", "gross_item_value"):
+        return None
+    return None if holds_sample(connection, items.sql) else read_summary(connection, items)
 
 
-def make_room_for_models(connection: Connection, project: DbtProject) -> list[str]:
-    notes = claim(connection, project.relations, project.sources)
-    # A seed that is not dropped keeps its old columns and types. The others go only so that their
-    # space is used again, without which the file is half as large again.
-    kinds = ["seed"]
-    if not can_see_old_tables(project.manifest, connection):
-        kinds += ["table", "view"]
-    drop(connection, [name for name, kind in project.materializations.items() if kind in kinds])
+def make_room_for_models(
+    connection: Connection, project: DbtProject, full_refresh: bool
+) -> list[str]:
+    record = read_record(connection)
+    still_wanted = [entry.relation for entry in project.relations] + project.sources
+
+    notes = set_aside.copy_unrecorded(connection, record, project.relations)
+    notes += set_aside.move_unwanted(connection, record, still_wanted)
+
+    what_stayed = read_record(connection)
+    write_record(connection, updated(what_stayed, project.relations))
+    catalog.drop_indexes(connection, project.tables_to_replace(full_refresh))
     return notes

@@ -87,8 +87,8 @@ def _describe_test(result: Any, connection: Connection) -> str:
         found = connection.execute(
             f"select left(found::varchar, 300) from ({test.compiled_code}\n) as found limit 3"
         ).fetchall()
-    except duckdb.Error:  # The rows are a courtesy. The failure is reported either way.
-        return f"{title}: {result.message}"
+    except duckdb.Error as error:
+        return f"{title}: {result.message}\n    Its rows cannot be shown: {error}"
     return "\n    ".join([f"{title} on {rows(result.failures)}:", *(row for (row,) in found)])
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.building.failures import describe_failure, describe_warning, lost_tests
 from olist_pipeline.building.parse_cache import discard_stale_parse
+from olist_pipeline.built import Built
 from olist_pipeline.database import Connection, Relation
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.paths import DBT_TARGET_DIR, LOG_DIR, PROJECT_DIR
@@ -34,17 +35,38 @@ class DbtProject:
             and node.config.enabled
             and not node.is_ephemeral
         ]
-        self.sources = [(node.schema, node.identifier) for node in self.manifest.sources.values()]
-        stored = [n for n in self.nodes if n.relation_name and n.database == database.stem]
-        self.relations = {((n.schema, n.alias), str(n.resource_type)) for n in stored}
-        models = [node for node in stored if node.resource_type == "model"]
-        self.marts = [(node.schema, node.alias) for node in models if node.fqn[1] == "marts"]
-        self.materializations = {(n.schema, n.alias): n.config.materialized for n in stored}
+        stored = [
+            node
+            for node in self.nodes
+            if node.relation_name and node.config.materialized != "table_function"
+        ]
+        self.relations = [
+            Built(_relation(node), str(node.resource_type), node.config.materialized, node.raw_code)
+            for node in stored
+        ]
+        self.marts = [
+            _relation(node)
+            for node in stored
+            if node.resource_type == "model" and node.fqn[1] == "marts"
+        ]
+        self.sources = [
+            Relation(source.schema, source.identifier) for source in self.manifest.sources.values()
+        ]
+
+    def tables_to_replace(self, full_refresh: bool) -> list[Relation]:
+        """Those that dbt makes anew, where it adds to the others."""
+
+        def is_replaced(config: Any) -> bool:
+            if config.materialized != "incremental":
+                return config.materialized in ("table", "view", "seed")
+            return bool(full_refresh if config.full_refresh is None else config.full_refresh)
+
+        return [_relation(node) for node in self.nodes if is_replaced(node.config)]
 
     def relation_of(self, model: str) -> Relation:
         for node in self.nodes:
             if (node.resource_type, node.name) == ("model", model):
-                return node.schema, node.alias
+                return _relation(node)
         raise PipelineError(f"A refresh needs the model {model}, as a table or a view.")
 
     def build(
@@ -99,3 +121,7 @@ class DbtProject:
                 "Correct the cause, then run again."
             ) from outcome.exception
         return outcome
+
+
+def _relation(node: Any) -> Relation:
+    return Relation(node.schema, node.alias)

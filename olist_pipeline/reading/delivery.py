@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from olist_pipeline.database import Connection, Relation, literal, rows_if_any
+from olist_pipeline.database import Connection, Relation, has_table, literal, raw_table
 from olist_pipeline.declaration import acceptable_checks
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading.locate import InputFile
@@ -24,7 +24,10 @@ class Delivery:
 
 
 def loaded_tables(connection: Connection) -> list[Relation]:
-    return rows_if_any(connection, "select 'raw', table_name from raw_meta.loaded_files")
+    if not has_table(connection, Relation("raw_meta", "loaded_files")):
+        return []
+    names = connection.execute("select table_name from raw_meta.loaded_files").fetchall()
+    return [raw_table(name) for (name,) in names]
 
 
 def record_load(

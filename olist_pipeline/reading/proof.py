@@ -7,7 +7,7 @@ ends, and each must be accounted for: between two fields, between two rows, or i
 from collections import Counter
 from pathlib import Path
 
-from olist_pipeline.database import Connection, identifier
+from olist_pipeline.database import Connection, identifier, raw_table
 from olist_pipeline.declaration import Table
 from olist_pipeline.reading.header import Header
 
@@ -41,7 +41,7 @@ def _count_in_file(path: Path, marks: str) -> Counter[str]:
 
 def _is_in_values(connection: Connection, table: Table, mark: str, count: int) -> bool:
     """Whether the table's values hold the mark so many times. Likely columns are asked first."""
-    relation, text = identifier(*table.relation), f"chr({ord(mark)})"
+    relation, text = raw_table(table.name).sql, f"chr({ord(mark)})"
     names = [name for name, *_ in connection.execute(f"describe {relation}").fetchall()]
     names.sort(key=lambda name: table.kinds.get(name, "text") not in ("comment", "text"))
     for value in map(identifier, names):

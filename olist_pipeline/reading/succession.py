@@ -1,20 +1,31 @@
 """Whether a load may follow the one before it."""
 
+from enum import Enum, auto
 from pathlib import Path
 
-from olist_pipeline.database import Connection, Relation, identifier, rows_if_any
+from olist_pipeline.database import Connection, has_table, raw_table
 from olist_pipeline.declaration import FOLLOWS_LAST_LOAD
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.paths import SAMPLE_DIR, refresh_command
+from olist_pipeline.sample import holds_sample
 
-# As scripts/generate_data.sql makes them. They identify the sample in any folder, edited or not.
-_SAMPLE_ORDER_IDS = "select md5('order-1-' || range) from range(299)"
+_ORDERS = raw_table("orders")
 
 
-def holds_sample(connection: Connection, orders: Relation) -> bool | None:
-    """Whether a table with order ids holds the invented sample; None if it holds no orders."""
-    query = f"select bool_or(order_id in ({_SAMPLE_ORDER_IDS})) from {identifier(*orders)}"
-    return next((found for (found,) in rows_if_any(connection, query)), None)
+class Orders(Enum):
+    """What raw.orders holds."""
+
+    NONE = auto()
+    SAMPLE = auto()
+    REAL = auto()
+
+
+def loaded_orders(connection: Connection) -> Orders:
+    if not has_table(connection, _ORDERS, "order_id", "order_status"):
+        return Orders.NONE
+    if not connection.execute(f"from {_ORDERS.sql} limit 1").fetchall():
+        return Orders.NONE
+    return Orders.SAMPLE if holds_sample(connection, _ORDERS.sql) else Orders.REAL
 
 
 def refuse_sample(database: Path) -> None:
@@ -29,13 +40,12 @@ def refuse_sample(database: Path) -> None:
 def remember_orders(connection: Connection) -> None:
     """Keep what refuse_going_back() needs, before raw.orders is replaced."""
     columns = "order_id::varchar as id, order_status::varchar as status"
-    rows_if_any(connection, f"create temp table last_load as select {columns} from raw.orders")
+    connection.execute(f"create temp table last_load as select {columns} from raw.orders")
 
 
 def refuse_going_back(connection: Connection) -> None:
     """Padding does not count, nor does an old row that was no order, such as a total."""
-    faults = rows_if_any(
-        connection,
+    faults = connection.execute(
         r"""
         with changed as (
             select regexp_extract(id, '[!-~]+') as id, status
@@ -53,8 +63,8 @@ def refuse_going_back(connection: Connection) -> None:
             count(distinct id), min(id)
         from changed left join raw.orders on id = regexp_extract(order_id, '[!-~]+')
         where fault is not null group by fault order by fault desc
-        """,
-    )
+        """
+    ).fetchall()
     if faults:
         listed = "".join(f"    {fault}: {n:,}, such as {id_}.\n" for fault, n, id_ in faults)
         raise PipelineError(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from olist_pipeline.database import Connection, identifier, literal
+from olist_pipeline.database import Connection, identifier, literal, raw_table
 from olist_pipeline.declaration import Table
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading.header import Header, find_header
@@ -53,7 +53,7 @@ def load_file(connection: Connection, file: InputFile, scratch_dir: Path) -> Siz
 
 def _load_csv(connection: Connection, table: Table, path: Path, tidied: Path) -> int:
     """DuckDB's reading stands if it is proved whole. Otherwise Python's reader decides."""
-    header, relation = find_header(path, table), identifier(*table.relation)
+    header, relation = find_header(path, table), raw_table(table.name).sql
     is_whole = False
     with suppress(*_NOT_STRICT_CSV):
         # Only the parallel reader, even on one thread, notices a quote that stays open.
@@ -94,7 +94,7 @@ def _is_plain_row(header: Header) -> str:
 def _create_table(
     connection: Connection, path: Path, header: Header, options: str, where: str = "true"
 ) -> int:
-    table, relation = header.table, identifier(*header.table.relation)
+    table, relation = header.table, raw_table(header.table.name).sql
     # Unnamed fields are loaded too: the proof looks into them, and DuckDB fails badly on bytes
     # that are not UTF-8 if a field to their left is skipped.
     columns = ", ".join(

@@ -3,6 +3,7 @@
 import shutil
 from decimal import Decimal
 
+import duckdb
 import pytest
 from support import (
     assert_refused,
@@ -79,3 +80,10 @@ def test_another_form_a_late_cancellation_and_a_mended_file_follow(real, other_d
             order["order_id"] = f" {order['order_id']}\xa0"
             order["order_status"] = f"\t{order['order_status'].upper()}"
     assert load_raw(real, database)["orders"] == len(orders)
+
+
+def test_a_mistake_in_the_guards_own_sql_is_not_hidden(other_data, database, monkeypatch):
+    load_raw(other_data, database)
+    monkeypatch.setattr("olist_pipeline.reading.succession.remember_orders", lambda _: None)
+    with pytest.raises(duckdb.CatalogException, match="last_load"):
+        load_raw(other_data, database)

@@ -23,7 +23,7 @@ SNAPSHOT = (
     "snapshots: [{name: seller_log, relation: ref('dim_sellers'), "
     "config: {unique_key: seller_id, strategy: check, check_cols: [seller_city]}}]"
 )
-# Each of these alone can tell whether the old tables were dropped before the build.
+# Each of these can tell what the warehouse held before the build.
 PROJECTS = {
     "this, history and a file": {
         "models/grows.sql": TABLE + SELLERS + "{% if load_relation(this) %} union all from {{ this }}{% endif %}",
@@ -38,6 +38,10 @@ PROJECTS = {
     },
     "a hook at the start": {
         "dbt_project.yml": "on-run-start: \"insert into audit select count(*) from {{ ref('dim_dates') }}\"\n",
+    },
+    "a mart that is read without ref()": {
+        "models/before.sql": TABLE + "select count(*) as n from {{ schema }}.agg_person_sales",
+        "models/marts/agg_person_sales.sql": "-- depends_on: {{ ref('before') }}\n",
     },
     "a stored view": {
         "models/before.sql": TABLE + "select count(*) as n from old_dates",
@@ -84,3 +88,44 @@ def test_a_table_that_becomes_incremental_keeps_its_rows(project, data, warehous
     replace_in(project / "models" / "log.sql", "'table'", "'incremental'")
     assert_succeeded(refresh(data, warehouse, project=project))
     assert query(warehouse, "from log") == [(20,), (20,)]
+
+
+def test_a_seed_takes_the_columns_and_types_of_its_file(project, data, warehouse):
+    seed = project / "seeds" / "goal.csv"
+    write(seed, "amount\n1000000\n")
+    write(
+        seed.with_suffix(".yml"), "seeds: [{name: goal, config: {indexes: [{columns: [amount]}]}}]"
+    )
+    assert_succeeded(refresh(data, warehouse, project=project))
+    write(seed, "amount,note\n1000000.55,new\n")
+    assert_succeeded(refresh(data, warehouse, project=project))
+    assert query(warehouse, "from goal") == [(1000000.55, "new")]
+    assert query(warehouse, "select table_name from duckdb_indexes()") == [("goal",)]
+
+
+def test_only_the_indexes_of_tables_that_dbt_replaces_are_dropped_first(project, data, warehouse):
+    """With one left, a build fails now and then, so this looks at what dbt finds as it starts."""
+    write(project / "models" / "log.sql", "{{ config(materialized='incremental') }} " + SELLERS)
+    replace_in(
+        project / "dbt_project.yml",
+        "on-run-end:",
+        "on-run-start: create or replace table seen as select table_name from duckdb_indexes()\n"
+        "on-run-end:",
+    )
+    hook = "{{ config(post_hook='create index by_order on {{ this }} (order_id)') }}\n"
+    fact = project / "models" / "marts" / "fct_orders.sql"
+    write(fact, hook + fact.read_text(encoding="utf-8"))
+    assert_succeeded(refresh(data, warehouse, project=project))
+    execute(
+        warehouse,
+        "create table mine (a int); create index b on mine (a); create index c on analytics.log (n)",
+    )
+
+    assert_succeeded(refresh(data, warehouse, project=project))
+    assert query(warehouse, "from main.seen order by all") == [("log",), ("mine",)]
+    assert_succeeded(refresh(data, warehouse, "--full-refresh", project=project))
+    assert query(warehouse, "from main.seen") == [("mine",)]
+    assert query(warehouse, "select index_name from duckdb_indexes() order by all") == [
+        ("b",),
+        ("by_order",),
+    ]

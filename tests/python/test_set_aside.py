@@ -12,7 +12,6 @@ from support import (
     execute,
     names_in,
     query,
-    read_csv,
     refresh,
     relations,
     replace_in,
@@ -35,16 +34,15 @@ TENTH_FILE = (
 
 
 def test_what_the_project_no_longer_has_is_moved_unless_it_is_a_source(project, warehouse):
-    models, seed = project / "models", project / "seeds" / "goal.csv"
+    models = project / "models"
     files = {
         models / "updated.sql": TABLE + "select 1 as a",
-        models / "history.sql": INCREMENTAL + "select 2 as a",
         models / "a_view.sql": "select 3 as a",
         models / "now_a_source.sql": TABLE + "select 4 as a",
         project / "snapshots" / "sellers.yml": SNAPSHOT,
         project / "seeds" / "old_goal.csv": "a\n5\n",
     }
-    for path, text in {**files, seed: "amount\n1000000\n"}.items():
+    for path, text in files.items():
         write(path, text)
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     execute(warehouse, "update analytics.updated set a = 9")
@@ -57,30 +55,28 @@ def test_what_the_project_no_longer_has_is_moved_unless_it_is_a_source(project, 
         models / "mine.yml",
         "sources: [{name: mine, schema: analytics, tables: [{name: now_a_source}]}]",
     )
-    write(seed, "amount,note\n1000000.55,new\n")
     result = refresh(SAMPLE, warehouse, project=project)
     assert_succeeded(result)
     kept = set_aside(warehouse)
     assert kept.pop("analytics_a_view")[0][0].endswith("SELECT 3 AS a;")
     assert kept == {
         "analytics_updated": [(9,)],
-        "analytics_history": [(2,)],
         "analytics_old_goal": [(5,)],
         "analytics_seller_log": history,
     }
-    assert result.stdout.count(" to set_aside.analytics_") == 5
-    assert not relations(warehouse) & {"updated", "history", "a_view", "old_goal"}
-    assert query(warehouse, "from now_a_source, goal") == [(4, 1000000.55, "new")]
+    assert result.stdout.count(" to set_aside.analytics_") == 4
+    assert not relations(warehouse) & {"updated", "a_view", "old_goal"}
+    assert query(warehouse, "from now_a_source") == [(4,)]
 
     execute(warehouse, "create table analytics.updated as select 'mine now'")
     assert "set_aside" not in refresh(SAMPLE, warehouse, project=project).stdout
     assert query(warehouse, "from updated") == [("mine now",)]
 
 
-def test_a_users_table_is_moved_when_the_project_takes_its_name(project, data, warehouse):
+def test_a_users_table_is_copied_when_the_project_takes_its_name(project, data, warehouse):
     execute(
         warehouse,
-        """create table analytics.Taken as select 1 as a; create table analytics.log as select 2 as a;
+        """create table analytics.taken as select 1 as a; create table analytics.log as select 2 as a;
         create view analytics.seen as select 3 as a; create table raw.budget as select 4 as a""",
     )
     for name, config in {"taken": TABLE, "log": INCREMENTAL, "seen": ""}.items():
@@ -89,11 +85,12 @@ def test_a_users_table_is_moved_when_the_project_takes_its_name(project, data, w
     write(sources, sources.read_text(encoding="utf-8") + TENTH_FILE)
     write(data / "budget.csv", "amount\n5\n")
     result = refresh(data, warehouse, project=project)
-    assert "Moved the table analytics.Taken to set_aside.analytics_Taken_" in result.stdout
+    assert "Copied the table analytics.taken to set_aside.analytics_taken_" in result.stdout
     kept = set_aside(warehouse)
     assert kept.pop("analytics_seen")[0][0].endswith("SELECT 3 AS a;")
-    assert kept == {"analytics_Taken": [(1,)], "analytics_log": [(2,)], "raw_budget": [(4,)]}
-    assert query(warehouse, "from taken, log, seen, raw.budget") == [(0, 0, 0, "5")]
+    assert kept == {"analytics_taken": [(1,)], "analytics_log": [(2,)], "raw_budget": [(4,)]}
+    assert query(warehouse, "from taken, seen, raw.budget") == [(0, 0, "5")]
+    assert query(warehouse, "from log order by a") == [(0,), (2,)]  # as dbt would
 
     replace_in(sources, TENTH_FILE, "")
     assert "Moved the table raw.budget" in run_ingest(data, warehouse, project=project).stdout
@@ -104,7 +101,7 @@ def test_load_raw_says_what_it_set_aside(database):
     execute(
         database, "create schema analytics; create schema raw; create table raw.sellers as select 1"
     )
-    with pytest.warns(UserWarning, match="Moved the table raw.sellers"):
+    with pytest.warns(UserWarning, match="Copied the table raw.sellers"):
         load_raw(SAMPLE, database)
     assert set_aside(database) == {"raw_sellers": [(1,)]}
 
@@ -119,30 +116,19 @@ def test_what_plain_dbt_built_is_the_projects(project, sample_warehouse):
     assert query(database, "from log") == [(1,), (1,)]
 
 
-def test_the_sample_leaves_no_row_in_real_history(project, warehouse, other_data):
-    models, ids = project / "models", "select order_id from {{ ref('fct_orders') }}"
-    write(models / "order_log.sql", INCREMENTAL + ids)
+def test_work_in_another_schema_and_stored_failures_stay(project, sample_warehouse):
+    database = shutil.copy(sample_warehouse, project)
+    profiles = project / "profiles.yml"
     write(
-        models / "grows.sql",
-        TABLE + ids + "{% if load_relation(this) %} union from {{ this }}{% endif %}",
+        profiles,
+        profiles.read_text() + "    mine: {type: duckdb, path: olist.duckdb, schema: mine}\n",
     )
-    write(models / "unrelated.sql", INCREMENTAL + "select 1 as a")
-    write(project / "snapshots" / "sellers.yml", SNAPSHOT)
-    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
-    assert (
-        "analytics.order_log to set_aside"
-        in run_ingest(other_data, warehouse, project=project).stdout
-    )
-    assert_succeeded(refresh(other_data, warehouse, project=project))
-
-    kept = set_aside(warehouse)
-    for log, table in {"order_log": "orders", "grows": "orders", "seller_log": "sellers"}.items():
-        key = f"{table[:-1]}_id"
-        real = sorted((row[key],) for row in read_csv(other_data, table))
-        assert query(warehouse, f"select {key} from {log} order by all") == real
-        assert len(kept[f"analytics_{log}"]) == len(read_csv(SAMPLE, table))
-    assert query(warehouse, "from unrelated") == [(1,), (1,)]
-    assert "analytics_fct_orders" not in kept
+    assert_succeeded(dbt(project, "run", "--target=mine", "--select=+dim_products"))
+    assert_succeeded(dbt(project, "test", "--store-failures", "--select=totals_reconcile"))
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    assert set_aside(database) == {}
+    assert "dim_products" in relations(database, "mine")
+    assert relations(database, "analytics_dbt_test__audit") == {"totals_reconcile"}
 
 
 def test_parquet_files_make_room_in_the_same_way(project, warehouse):

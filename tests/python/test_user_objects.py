@@ -220,7 +220,9 @@ def test_a_users_foreign_key_in_the_way_is_named_and_not_blamed_on_the_disk(ware
     assert "cannot be read" not in result.stderr
 
 
-@pytest.mark.parametrize("commit", ["7bc1405", "eb07ad6"], ids=["format 1", "format 2"])
+@pytest.mark.parametrize(
+    "commit", ["7bc1405", "eb07ad6", "253a309"], ids=["format 1", "format 2", "format 3"]
+)
 def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     project, database, tmp_path, sample_warehouse, commit
 ):
@@ -235,6 +237,7 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
             "{{ config(materialized='incremental') }} select 1"
         )
         write(folder / "snapshots" / "log.yml", SNAPSHOT)
+    write(old / "models" / "elsewhere.sql", "{{ config(materialized='incremental') }} select 7")
     # The one change that those releases need on DuckDB 2.
     total = "items.item_price + items.freight_value"
     replace_in(old / "models/marts/fct_order_items.sql", total, f"({total})::decimal(18, 2)")
@@ -246,6 +249,7 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
         "main.texts",
         "raw.budget",
         "targets",
+        "elsewhere",  # history that the project lacks on the day of the upgrade
         "(select seller_id, dbt_scd_id, dbt_valid_from, dbt_valid_to from log order by all)",
         "mine.order_count",
         'mine."v1.2 [draft]"',
@@ -258,6 +262,8 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     assert contents(database) == contents(sample_warehouse)
     assert set_aside(database)["analytics_taken"] == [("by hand",)]
     assert "raw_orders" not in set_aside(database)
+    if commit == "253a309":  # The record of earlier formats is not read.
+        assert list(set_aside(database)) == ["analytics_taken"]
     again = refresh(SAMPLE, database, project=project)
     assert (again.returncode, "set_aside" in again.stdout) == (0, False)
 

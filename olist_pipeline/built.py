@@ -1,0 +1,34 @@
+"""A relation that the project builds or loads, and the one definition of what keeps history."""
+
+import re
+from typing import NamedTuple
+
+from olist_pipeline.database import Relation
+
+
+class Built(NamedTuple):
+    relation: Relation
+    resource_type: str  # file, model, seed, snapshot or test
+    materialization: str | None = "table"  # None where a warehouse of format 3 does not say
+    code: str = ""
+    is_published: bool = True  # False if only plain dbt has built it
+
+    @property
+    def keeps_history(self) -> bool:
+        """Whether it may hold rows that another build would not give again."""
+        if self.resource_type == "snapshot":
+            return True
+        if self.resource_type != "model" or self.materialization == "view":
+            return False
+        return self.materialization in ("incremental", None) or _uses_this(self.code)
+
+
+def _uses_this(code: str) -> bool:
+    """In Jinja, or as dbt.this in Python. The word in a comment or a quoted hook does not count."""
+    from jinja2 import Environment  # dbt has imported it by now, and --help need not wait for it
+
+    if "this" not in code:
+        return False
+    if re.search(r"(?m)^def model\(", code):
+        return "dbt.this" in code
+    return any((kind, text) == ("name", "this") for _, kind, text in Environment().lex(code))

@@ -1,0 +1,64 @@
+"""The warehouse's record of what dbt has built in it. macros/record_built.sql writes to it too."""
+
+from olist_pipeline.built import Built
+from olist_pipeline.database import Connection, Relation, has_table, literal
+from olist_pipeline.publishing.catalog import stored_relations
+
+_RECORD = Relation("raw_meta", "project_tables")
+
+
+def read_record(connection: Connection) -> list[Built]:
+    """Its entries whose relation is still there."""
+    if not has_table(connection, _RECORD):
+        return []
+    stored = stored_relations(connection)
+    rows = connection.execute(
+        f"""
+        select schema_name, relation_name, resource_type, materialization, code, by_refresh
+        from (
+            from {_RECORD.sql}
+            union all by name  -- Format 3 lacks these two columns.
+            select null::varchar as materialization, null::varchar as code where false
+        )
+        """
+    ).fetchall()
+    record = []
+    for schema, name, resource_type, materialization, code, by_refresh in rows:
+        relation = Relation(schema, name)
+        if found := stored.get(relation.folded):
+            if found.kind == "view":
+                materialization = "view"
+            entry = Built(relation, resource_type, materialization, code or "", bool(by_refresh))
+            record.append(entry)
+    return record
+
+
+def updated(record: list[Built], wanted: list[Built]) -> list[Built]:
+    """One entry for each relation: the project's if it has one today, or else the record's."""
+    entries = {entry.relation.folded: entry for entry in [*record, *wanted]}
+    return list(entries.values())
+
+
+def write_record(connection: Connection, record: list[Built]) -> None:
+    rows = ", ".join(map(_as_row, record))
+    connection.execute(
+        f"""
+        create or replace table {_RECORD.sql} (
+            schema_name varchar, relation_name varchar, resource_type varchar, by_refresh boolean,
+            materialization varchar, code varchar
+        );
+        insert into {_RECORD.sql} values {rows}
+        """
+    )
+
+
+def _as_row(entry: Built) -> str:
+    values = [
+        literal(entry.relation.schema),
+        literal(entry.relation.name),
+        literal(entry.resource_type),
+        str(entry.is_published),
+        literal(entry.materialization) if entry.materialization else "null",
+        literal(entry.code),
+    ]
+    return f"({', '.join(values)})"

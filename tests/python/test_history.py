@@ -1,0 +1,115 @@
+"""History stays where dbt leaves it, and moves only when real data replaces the sample."""
+
+import shutil
+
+import pytest
+from support import (
+    SAMPLE,
+    assert_succeeded,
+    dbt,
+    execute,
+    query,
+    read_csv,
+    refresh,
+    replace_in,
+    run_ingest,
+    set_aside,
+    write,
+)
+
+from olist_pipeline.built import Built
+from olist_pipeline.database import Relation
+
+SELLERS = "select seller_id from {{ ref('dim_sellers') }}"
+HISTORIES = {
+    "models/appended.sql": "{{ config(materialized='incremental') }} " + SELLERS,
+    "models/grown.sql": "{{ config(materialized='table') }} " + SELLERS + "{% if load_relation(this) %} union all from {{ this }}{% endif %}",
+    "snapshots/changes.yml": "snapshots: [{name: changes, relation: ref('dim_sellers'), config: {unique_key: seller_id, strategy: check, check_cols: all}}]",
+}  # fmt: skip
+
+
+def add_histories(project):
+    for file, text in HISTORIES.items():
+        write(project / file, text)
+
+
+def remove_histories(project):
+    for file in HISTORIES:
+        (project / file).unlink()
+
+
+def sizes(database):
+    return [len(query(database, f"from {name}")) for name in ("appended", "grown", "changes")]
+
+
+def test_history_outlives_a_branch_that_lacks_it(project, warehouse):
+    add_histories(project)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    first_snapshot = query(warehouse, "from changes order by all")
+
+    remove_histories(project)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert sizes(warehouse) == [20, 20, 20]
+
+    add_histories(project)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert sizes(warehouse) == [40, 40, 20]
+    assert query(warehouse, "from changes order by all") == first_snapshot
+    assert set_aside(warehouse) == {}
+
+
+def test_a_snapshot_whose_build_was_stopped_goes_on(project, sample_warehouse):
+    database = shutil.copy(sample_warehouse, project)
+    add_histories(project)
+    # Ctrl+C skips on-run-end, and this has the same effect.
+    replace_in(project / "dbt_project.yml", "record_built(results)", "record_built([])")
+    assert_succeeded(dbt(project, "snapshot"))
+    first_snapshot = query(database, "from changes order by all")
+
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    assert query(database, "from changes order by all") == first_snapshot
+    assert set_aside(database) == {"analytics_changes": first_snapshot}
+
+
+@pytest.mark.parametrize("built_by", ["a refresh", "plain dbt", "plain dbt, with no record"])
+def test_the_sample_leaves_no_row_in_real_history(project, sample_warehouse, other_data, built_by):
+    database = shutil.copy(sample_warehouse, project)
+    add_histories(project)
+    write(project / "macros" / "mine.sql", "{% macro tidy() %} analyze {{ this }} {% endmacro %}")
+    if built_by == "a refresh":
+        assert_succeeded(refresh(SAMPLE, database, project=project))
+    else:
+        assert_succeeded(dbt(project, "build", "--select", "appended", "grown", "changes"))
+    if built_by.endswith("no record"):
+        execute(database, "delete from raw_meta.project_tables where by_refresh is null")
+    else:
+        remove_histories(project)
+
+    loaded = run_ingest(other_data, database, project=project)
+    assert "Moved the table analytics.appended to set_aside" in loaded.stdout
+    add_histories(project)
+    assert_succeeded(refresh(other_data, database, project=project))
+
+    real = sorted((seller["seller_id"],) for seller in read_csv(other_data, "sellers"))
+    for name in ("appended", "grown", "changes"):
+        assert query(database, f"select seller_id from {name} order by all") == real
+    kept = {name: len(rows) for name, rows in set_aside(database).items()}
+    assert kept == {"analytics_appended": 20, "analytics_grown": 20, "analytics_changes": 20}
+
+
+@pytest.mark.parametrize(
+    ("materialization", "code", "keeps_history"),
+    [
+        ("incremental", "select 1", True),
+        ("table", "from {{ this }}", True),
+        ("table", "{% set old = load_relation(this) %} select 1", True),
+        ("table", "def model(dbt, session):\n    return session.table(str(dbt.this))", True),
+        ("table", "def model(dbt, session):\n    return {{1: 2}[1]: 'this'}", False),
+        ("table", "-- this is no history\n{# nor is this #} select 'this' as this", False),
+        ("table", "{{ config(post_hook='create index i on {{ this }} (a)') }} select 1 as a", False),
+        ("view", "select '{{ this }}' as name", False),
+    ],
+)  # fmt: skip
+def test_what_keeps_history(materialization, code, keeps_history):
+    model = Built(Relation("analytics", "mine"), "model", materialization, code)
+    assert model.keeps_history is keeps_history
