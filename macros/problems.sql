@@ -1,7 +1,7 @@
-{#- Every break of a rule in sources.yml, but for the columns and keys that are proved elsewhere. -#}
-{% macro broken_rules(declared, proved_columns=[], proved_keys=[]) %}
+{#- Every break of a rule in sources.yml. -#}
+{% macro broken_rules(declared) %}
     {% set tables = declared.values() | selectattr('file') | list %}
-    {{ bad_values(tables, proved_columns) }}
+    {{ bad_values(tables) }}
 
     {% for table in tables %}
         union all {{ error_cells(table) }}
@@ -10,7 +10,7 @@
             union all {{ footers(table) }}
         {% endif %}
 
-        {% if table.key and (table.name, table.key) not in proved_keys %}
+        {% if table.key %}
             union all {{ repeated_keys(table) }}
         {% endif %}
 
@@ -22,11 +22,11 @@
 
 
 {#- Every value on which typed_source() raises an error, and why. -#}
-{% macro bad_values(tables, proved_columns) %}
+{% macro bad_values(tables) %}
     {% set cells_by_kind = {} %}
     {% for table in tables %}
         {% set key, date_order = row_key(table), join_date_order(table) %}
-        {% for name, rule in table.columns.items() if (table.name, name) not in proved_columns %}
+        {% for name, rule in table.columns.items() %}
             {% set cells %}
                 select
                     {{ literal(table.file) }} as file_name,

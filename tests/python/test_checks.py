@@ -24,7 +24,6 @@ from support import (
 )
 
 from ingest import CSV_TABLES, load_raw
-from olist_pipeline.declaration import declared_tables
 
 NOWHERE = "f" * 32
 BAD_VALUES = [
@@ -156,39 +155,13 @@ def test_the_rules_of_a_file_that_no_model_reads_stop_a_refresh(project, data, w
     assert_refused(refresh(data, warehouse, project=project), "goals.csv", *causes)
 
 
-def test_a_bad_value_in_any_column_or_a_repeated_key_fails_some_node_of_a_build(
-    sample_warehouse, warehouse
-):
-    """The test of the input leaves some columns and keys to the marts. None may fall between."""
-    compiled = sample_warehouse.parent / "project" / "target" / "refresh" / "compiled"
-    queries = {
-        path.stem: path.read_text(encoding="utf-8")
-        for path in compiled.rglob("*.sql")
-        if path.is_file()
-    }
-    models = ["int_zip_coordinates", *(mart for mart in KNOWN_MARTS if not mart.startswith("agg_"))]
-    tests = [name for name in queries if name.startswith(("unique_", "input_has_no"))]
-
-    def fails(change):
-        with duckdb.connect(shutil.copy(sample_warehouse, warehouse)) as connection:
-            connection.execute(change)
-            try:
-                for name in models:
-                    connection.execute(
-                        f"create or replace table analytics.{name} as {queries[name]}"
-                    )
-            except duckdb.InvalidInputException:
-                return True
-            return any(connection.execute(queries[name]).fetchall() for name in tests)
-
-    assert not fails("select 1")
-    for table in declared_tables():
-        for column in (name for name, kind in table.kinds.items() if kind != "comment"):
-            assert fails(f"update raw.{table.name} set {column} = '#REF!' where rowid = 7"), column
-        if table.name != "geolocation":
-            assert fails(f"insert into raw.{table.name} from raw.{table.name} limit 1"), table.name
-    assert fails("update raw.orders set order_approved_at = '2000-01-01' where rowid = 7")
-    assert fails("update raw.order_items set shipping_limit_date = '2000-01-01' where rowid = 7")
+def test_a_bad_date_is_refused_though_its_mart_is_a_view(project, data, warehouse):
+    mart = project / "models" / "marts" / "fct_order_reviews.sql"
+    write(mart, "{{ config(materialized='view') }}\n" + mart.read_text(encoding="utf-8"))
+    with edited(data, "order_reviews") as reviews:
+        reviews[7]["review_creation_date"] = "2018-02-30 00:00:00"
+    result = refresh(data, warehouse, project=project)
+    assert_refused(result, "review_creation_date", "no such day", "input_has_no_problems")
 
 
 def test_each_slip_in_a_meta_is_named(project, data, warehouse):
