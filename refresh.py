@@ -28,14 +28,15 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
             items = project.relation_of("fct_order_items")
             last_summary = steps.last_real_summary(draft.connection, items)
             notes = steps.make_room_for_models(draft.connection, project, options.full_refresh)
-            with console.progress_bar(len(project.nodes), hidden=options.verbose) as advance:
+            with console.progress_bar(len(project.due), hidden=options.verbose) as advance:
                 build = project.build(draft.connection, options.full_refresh, advance)
-            console.print_build(*build)
+            console.print_build(build)
             summary = read_summary(draft.connection, items)
 
             with parquet_export(draft.connection, project.marts, options.parquet) as export_notes:
                 draft.publish()
 
+    project.remember_pass()
     console.print_notes(load.notes + notes + export_notes)
     console.print_summary(summary, last_summary)
 

@@ -12,6 +12,7 @@ from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from logging.handlers import RotatingFileHandler
 
+from olist_pipeline.building.project import Build
 from olist_pipeline.building.summary import Summary
 from olist_pipeline.paths import LOG_DIR, SAMPLE_DIR
 from olist_pipeline.reading.delivery import Delivery
@@ -57,10 +58,13 @@ def print_counts(counts: dict[str, int]) -> None:
         print(f"raw.{table}: {rows:,} lignes")
 
 
-def print_build(models: int, tests: int, warnings: Iterable[str]) -> None:
-    for warning in warnings:
+def print_build(build: Build) -> None:
+    for warning in build.warnings:
         _warn(f"Warning from {warning}")
-    print(f"dbt: {models} models built, {tests} tests passed")
+    line = f"dbt: {build.models} models built, {build.tests} tests passed"
+    if build.unit_tests:
+        line += f", {build.unit_tests} unit tests passed"
+    print(line)
 
 
 def print_notes(notes: Iterable[str]) -> None:

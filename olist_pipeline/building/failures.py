@@ -13,10 +13,7 @@ from olist_pipeline.errors import rows
 def describe_failure(results: list[Any], connection: Connection, problems: Relation) -> str:
     """All that is wrong in the files, then all that dbt reported, which may have other causes."""
     failed = [r for r in results if r.status in ("fail", "error", "partial success")]
-    reported = [
-        _describe_test(result, connection) if result.status == "fail" else result.message.strip()
-        for result in failed
-    ]
+    reported = [_describe(result, connection) for result in failed]
     in_files = ""
     try:
         if not all(_is_agreement(result.node) for result in failed):  # Those explain themselves.
@@ -70,6 +67,13 @@ def describe_problems(connection: Connection, problems: Relation) -> str:
                 shown = json.dumps(value or "", ensure_ascii=False)
                 lines.append(f"    row {number}{f' ({key})' if key else ''}: {shown}")
     return "\n".join(lines)
+
+
+def _describe(result: Any, connection: Connection) -> str:
+    node, message = result.node, str(result.message).strip()
+    if node.resource_type == "unit_test":
+        return f"The unit test {node.name} in {node.original_file_path} failed:\n{message}"
+    return _describe_test(result, connection) if result.status == "fail" else message
 
 
 def _describe_test(result: Any, connection: Connection) -> str:

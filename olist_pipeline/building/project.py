@@ -1,21 +1,30 @@
 """Runs the real dbt on a draft, inside this process, so that it cannot outlive the refresh."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.building.failures import describe_failure, describe_warning, lost_tests
-from olist_pipeline.building.parse_cache import discard_stale_parse
+from olist_pipeline.building.fingerprint import Stamp, project_fingerprint
 from olist_pipeline.built import Built
 from olist_pipeline.database import Connection, Relation
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.paths import DBT_TARGET_DIR, LOG_DIR, PROJECT_DIR
 
-# Any --select sets a default selector aside. Unit tests check the models' code and not the data,
-# so they are left to `dbt build`.
-_BUILD = ["build", "--select=fqn:*", "--exclude-resource-type=unit_test"]
-_GOOD = ("success", "pass", "warn", "no-op")
+_EVERYTHING = "--select=fqn:*"  # Any --select sets a default selector aside.
+_PASSED = ("success", "pass")
+_NO_FAILURE = (*_PASSED, "warn", "no-op")
+
+
+class Build(NamedTuple):
+    """What passed, and the warnings."""
+
+    models: int
+    tests: int
+    unit_tests: int
+    warnings: list[str]
 
 
 class DbtProject:
@@ -25,19 +34,28 @@ class DbtProject:
         self._database = database
         self._verbose = verbose
         with dbt_environment(database):
-            discard_stale_parse()
-            self.manifest = self._invoke(["parse"]).result
-        # All that a refresh must build or run.
-        self.nodes = [
+            fingerprint = project_fingerprint()
+            self._manifest = self._parse(Stamp("parsed", fingerprint))
+
+        self._nodes = [
             node
-            for node in self.manifest.nodes.values()
+            for node in self._manifest.nodes.values()
             if node.resource_type in ("model", "seed", "snapshot", "test")
             and node.config.enabled
             and not node.is_ephemeral
         ]
+        # Unit tests check the code and not the data, so one pass holds until the project changes.
+        self._unit_tested = Stamp("unit_tested", fingerprint)
+        self._unit_tests = []
+        if not self._unit_tested.is_current():
+            unit_tests = self._manifest.unit_tests.values()
+            self._unit_tests = [test for test in unit_tests if test.config.enabled]
+        # The ids of all that this refresh must build or run.
+        self.due = {node.unique_id for node in self._nodes + self._unit_tests}
+
         stored = [
             node
-            for node in self.nodes
+            for node in self._nodes
             if node.relation_name and node.config.materialized != "table_function"
         ]
         self.relations = [
@@ -50,7 +68,7 @@ class DbtProject:
             if node.resource_type == "model" and node.fqn[1] == "marts"
         ]
         self.sources = [
-            Relation(source.schema, source.identifier) for source in self.manifest.sources.values()
+            Relation(source.schema, source.identifier) for source in self._manifest.sources.values()
         ]
 
     def tables_to_replace(self, full_refresh: bool) -> list[Relation]:
@@ -61,39 +79,58 @@ class DbtProject:
                 return config.materialized in ("table", "view", "seed")
             return bool(full_refresh if config.full_refresh is None else config.full_refresh)
 
-        return [_relation(node) for node in self.nodes if is_replaced(node.config)]
+        return [_relation(node) for node in self._nodes if is_replaced(node.config)]
 
     def relation_of(self, model: str) -> Relation:
-        for node in self.nodes:
+        for node in self._nodes:
             if (node.resource_type, node.name) == ("model", model):
                 return _relation(node)
         raise PipelineError(f"A refresh needs the model {model}, as a table or a view.")
 
     def build(
         self, connection: Connection, full_refresh: bool, on_node_finished: Callable[[], None]
-    ) -> tuple[int, int, list[str]]:
-        """Return the number of models and of tests, and the warnings; or explain each failure."""
-        if lost := lost_tests(self.manifest):
+    ) -> Build:
+        """Run all that is due, or raise an error that explains each failure."""
+        if lost := lost_tests(self._manifest):
             raise PipelineError(lost)
-        due = {node.unique_id for node in self.nodes}
 
         def follow(event: Any) -> None:
-            if event.info.name == "NodeFinished" and event.data.node_info.unique_id in due:
+            if event.info.name == "NodeFinished" and event.data.node_info.unique_id in self.due:
                 on_node_finished()
 
+        command = ["build", _EVERYTHING]
+        if full_refresh:
+            command.append("--full-refresh")
+        if not self._unit_tests:
+            command.append("--exclude-resource-type=unit_test")
+
         with dbt_environment(self._database):
-            command = _BUILD + ["--full-refresh"] * full_refresh
-            outcome = self._invoke(command, self.manifest, [follow])
+            outcome = self._invoke(command, self._manifest, [follow])
             results = outcome.result.results
-            if not outcome.success or any(result.status not in _GOOD for result in results):
+            if not outcome.success or any(result.status not in _NO_FAILURE for result in results):
                 problems = self.relation_of("input_problems")
                 hint = "" if self._verbose else " --verbose tells more."
                 raise PipelineError(describe_failure(results, connection, problems) + hint)
-            warnings = [describe_warning(r, connection) for r in results if r.status == "warn"]
-        if left_out := due - {result.node.unique_id for result in results}:
+            warned = [result for result in results if result.status == "warn"]
+            warnings = [describe_warning(result, connection) for result in warned]
+
+        if left_out := self.due - {result.node.unique_id for result in results}:
             raise PipelineError(f"dbt did not run {', '.join(sorted(left_out))}.")
-        passed = [r.node.resource_type for r in results if r.status in ("success", "pass")]
-        return passed.count("model"), passed.count("test"), warnings
+        passed = Counter(
+            str(result.node.resource_type) for result in results if result.status in _PASSED
+        )
+        return Build(passed["model"], passed["test"], passed["unit_test"], warnings)
+
+    def remember_pass(self) -> None:
+        """After a refresh that has passed, the next ones may skip the unit tests."""
+        self._unit_tested.save()
+
+    def _parse(self, parsed: Stamp) -> Any:
+        """dbt may use its last parse only for an unchanged project: it can lose a changed test."""
+        if not parsed.is_current():
+            (DBT_TARGET_DIR / "partial_parse.msgpack").unlink(missing_ok=True)
+            parsed.save()
+        return self._invoke(["parse"]).result
 
     def _invoke(
         self, command: list[str], manifest: Any = None, callbacks: Sequence[Any] = ()

@@ -59,9 +59,6 @@ def data(tmp_path):
 
 
 @pytest.fixture
-def project(tmp_path, sample_warehouse):
-    """A copy of the project that has been parsed before, as a user's has."""
-    project = copy_project(tmp_path / "project")
-    return shutil.copytree(
-        sample_warehouse.parent / "project" / "target", project / "target"
-    ).parent
+def project(tmp_path):
+    """A copy of the project, to edit."""
+    return copy_project(tmp_path / "project")

@@ -58,7 +58,7 @@ def test_a_refresh_prints_the_folder_the_counts_one_dbt_line_and_the_summary(dat
     assert result.stdout.splitlines() == [
         f"Reading {SAMPLE} (the invented sample, not Olist's data)",
         *COUNT_LINES,
-        re.search(r"dbt: [1-9]\d* models built, [1-9]\d* tests passed", result.stdout)[0],
+        re.search(r"dbt: [1-9]\d* models built, [1-9]\d* tests passed.*", result.stdout)[0],
         "",
         *summary_of(SAMPLE),
     ]

@@ -11,14 +11,18 @@ from support import (
     SAMPLE,
     assert_refused,
     assert_succeeded,
+    query,
     read_csv,
     refresh,
     relations,
     replace_in,
+    run_ingest,
     write,
 )
 
 from ingest import load_raw
+from olist_pipeline import declaration
+from olist_pipeline.building import fingerprint
 from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.errors import PipelineError
 
@@ -37,7 +41,7 @@ def test_no_selector_or_variable_hides_a_failing_test(project, warehouse):
 
 def test_a_build_that_leaves_a_node_out_is_not_published(warehouse):
     narrow = (
-        "from olist_pipeline.building import project; project._BUILD[1] = '--select=+dim_sellers'"
+        "from olist_pipeline.building import project; project._EVERYTHING = '--select=+dim_sellers'"
     )
     assert_refused(refresh(SAMPLE, warehouse, prelude=narrow), "dbt did not run", "fct_orders")
 
@@ -125,3 +129,47 @@ def test_the_parse_is_reused_only_while_files_and_variables_are_unchanged(projec
 
     write(project / "models" / "mine.sql", "select '{{ env_var('WORD') }}' as word")
     assert [parses_in_full(word) for word in "aab"] == [True, False, True]
+
+
+def test_unit_tests_run_until_a_refresh_has_passed_with_the_project_as_it_is(
+    project, data, warehouse, other_data
+):
+    def runs_unit_tests(database=warehouse):
+        result = refresh(data, database, project=project)
+        assert_succeeded(result)
+        return "unit tests passed" in result.stdout
+
+    assert [runs_unit_tests(), runs_unit_tests(warehouse.with_name("b.duckdb"))] == [True, False]
+
+    fact = project / "models" / "marts" / "fct_orders.sql"
+    replace_in(fact, "delivery_date > deliveries", "delivery_date >= deliveries")
+    failure = ("The unit test lateness_needs_a_passed_day", "_unit_tests.yml", "on_time", "late")
+    assert_refused(refresh(data, warehouse, project=project), *failure)
+    assert_succeeded(run_ingest(other_data, warehouse, project=project))  # which parses it
+    assert_refused(refresh(other_data, warehouse, project=project), *failure)
+
+
+def test_a_refresh_that_fails_after_its_unit_tests_is_no_pass(project, warehouse):
+    write(project / "out", "a file, where a folder is to go")
+    assert_refused(refresh(SAMPLE, warehouse, "--parquet", project / "out", project=project))
+    assert "unit tests passed" in refresh(SAMPLE, warehouse, project=project).stdout
+
+
+def test_a_copy_of_the_project_reads_its_own_seeds(project, tmp_path):
+    write(project / "seeds" / "goal.csv", "amount\n1\n")
+    assert_succeeded(refresh(SAMPLE, project / "olist.duckdb", project=project))
+    copy = shutil.copytree(project, tmp_path / "copy")
+    write(project / "seeds" / "goal.csv", "amount\n2\n")
+    assert_succeeded(refresh(SAMPLE, copy / "olist.duckdb", project=copy))
+    assert query(copy / "olist.duckdb", "from goal") == [(1,)]
+
+
+@pytest.mark.parametrize("file", ["osi/a.json", "semantic/a.json", "seeds/a.csv", "vars.yml"])
+def test_each_file_that_dbt_reads_is_in_the_fingerprint(project, monkeypatch, file):
+    monkeypatch.setattr(fingerprint, "PROJECT_DIR", project)
+    monkeypatch.setattr(declaration, "PROJECT_DIR", project)
+    if file.startswith("semantic"):
+        replace_in(project / "dbt_project.yml", "test-paths:", "osi-paths: [semantic]\ntest-paths:")
+    before = fingerprint.project_fingerprint()
+    write(project / file, "{}")
+    assert fingerprint.project_fingerprint() != before
