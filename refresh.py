@@ -8,7 +8,7 @@ from olist_pipeline.building.project import DbtProject
 from olist_pipeline.building.summary import read_summary
 from olist_pipeline.database import CORES
 from olist_pipeline.publishing.draft import Warehouse
-from olist_pipeline.publishing.parquet import parquet_export
+from olist_pipeline.publishing.parquet import parquet_export, refuse_sample_over_real
 from olist_pipeline.reading.delivery import Delivery
 from olist_pipeline.reading.locate import find_files
 
@@ -25,7 +25,10 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
             console.print_counts(load.counts)
 
             project = parsing.result()
+            project.check()
             items = project.relation_of("fct_order_items")
+            if load.is_sample and options.parquet:
+                refuse_sample_over_real(draft.connection, options.parquet, items)
             last_summary = steps.last_real_summary(draft.connection, items)
             notes = steps.make_room_for_models(draft.connection, project, options.full_refresh)
             with console.progress_bar(len(project.due), hidden=options.verbose) as advance:

@@ -26,21 +26,6 @@ def describe_failure(results: list[Any], connection: Connection, problems: Relat
     return "\n".join([*reported, "\nCorrect the cause, then run again."])
 
 
-def lost_tests(manifest: Any) -> str:
-    """dbt disables a test whose model or source is gone. Only a disabled model's own may go."""
-    disabled = [node for nodes in manifest.disabled.values() for node in nodes]
-    names = {node.name for node in (*manifest.nodes.values(), *manifest.sources.values())}
-    return "\n".join(
-        f"The test {test.name} in {test.original_file_path} refers to {name}, which the project "
-        "does not have. Restore or enable that, or remove the test."
-        for test in manifest.nodes.values()
-        if not test.config.enabled
-        and getattr(test, "attached_node", None) not in {node.unique_id for node in disabled}
-        for name in dict.fromkeys([*(ref.name for ref in test.refs), *(s[1] for s in test.sources)])
-        if name not in names
-    )
-
-
 def describe_warning(result: Any, connection: Connection) -> str:
     if _is_agreement(result.node):
         return f"{result.node.name}, accepted: {_disagreement(result.node, connection)}"

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from olist_pipeline.building.environment import dbt_environment
-from olist_pipeline.building.failures import describe_failure, describe_warning, lost_tests
+from olist_pipeline.building.failures import describe_failure, describe_warning
 from olist_pipeline.building.fingerprint import Stamp, project_fingerprint
+from olist_pipeline.building.preconditions import lost_tests, stray_profile, writes_outside
 from olist_pipeline.built import Built
 from olist_pipeline.database import Connection, Relation
 from olist_pipeline.errors import PipelineError
@@ -36,6 +37,7 @@ class DbtProject:
         with dbt_environment(database):
             fingerprint = project_fingerprint()
             self._manifest = self._parse(Stamp("parsed", fingerprint))
+            self._profile_faults = stray_profile(database)
 
         self._nodes = [
             node
@@ -71,6 +73,13 @@ class DbtProject:
             Relation(source.schema, source.identifier) for source in self._manifest.sources.values()
         ]
 
+    def check(self) -> None:
+        """Refuse a project whose build would write outside the draft, or would lack a test."""
+        faults = self._profile_faults or writes_outside(self._nodes, self._database)
+        faults = faults + lost_tests(self._manifest)
+        if faults:
+            raise PipelineError("\n".join(faults))
+
     def tables_to_replace(self, full_refresh: bool) -> list[Relation]:
         """Those that dbt makes anew, where it adds to the others."""
 
@@ -91,8 +100,6 @@ class DbtProject:
         self, connection: Connection, full_refresh: bool, on_node_finished: Callable[[], None]
     ) -> Build:
         """Run all that is due, or raise an error that explains each failure."""
-        if lost := lost_tests(self._manifest):
-            raise PipelineError(lost)
 
         def follow(event: Any) -> None:
             if event.info.name == "NodeFinished" and event.data.node_info.unique_id in self.due:

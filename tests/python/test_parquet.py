@@ -6,12 +6,14 @@ from support import (
     SAMPLE,
     SUMMARY_TITLE,
     assert_refused,
+    assert_succeeded,
     contents,
     edited,
     finish,
     names_in,
     paused_refresh,
     refresh,
+    write,
 )
 
 
@@ -57,3 +59,23 @@ def test_a_held_file_is_found_before_anything_is_published(warehouse, tmp_path):
     assert_refused(result, f"{held} is open in another program")
     assert (names_in(held.parent), held.read_text()) == ([held.name], "old")
     assert warehouse.read_bytes() == before
+
+
+def test_the_sample_never_replaces_real_files(database, other_data, tmp_path):
+    folder, other_database = tmp_path / "parquet [1]", database.with_name("sample.duckdb")
+    for _ in range(2):
+        assert_succeeded(refresh(SAMPLE, other_database, "--parquet", folder))
+    assert_succeeded(refresh(other_data, database, "--parquet", folder))
+
+    exported = {path: path.read_bytes() for path in folder.iterdir()}
+    result = refresh(SAMPLE, other_database, "--parquet", folder)
+    assert_refused(result, folder, "Parquet files of real data")
+    assert {path: path.read_bytes() for path in folder.iterdir()} == exported
+
+
+def test_a_mart_that_is_neither_a_table_nor_a_view_is_passed_over(project, warehouse):
+    for kind in ("ephemeral", "table_function", "view"):
+        config = f"{{{{ config(materialized='{kind}', contract={{'enforced': false}}) }}}}"
+        write(project / "models" / "marts" / f"my_{kind}.sql", config + " select 1 as a")
+    assert_succeeded(refresh(SAMPLE, warehouse, "--parquet", project / "out", project=project))
+    assert names_in(project / "out") == sorted(f"{name}.parquet" for name in [*MARTS, "my_view"])

@@ -173,3 +173,31 @@ def test_each_file_that_dbt_reads_is_in_the_fingerprint(project, monkeypatch, fi
     before = fingerprint.project_fingerprint()
     write(project / file, "{}")
     assert fingerprint.project_fingerprint() != before
+
+
+@pytest.mark.parametrize("path", ["mine.duckdb", "olist.duckdb", "':memory:'"])
+def test_a_profile_that_does_not_lead_to_the_draft_is_refused(project, warehouse, path):
+    line = "\"{{ env_var('OLIST_DATABASE', 'olist.duckdb') }}\""
+    replace_in(project / "profiles.yml", line, path)
+    assert_refused(refresh(SAMPLE, warehouse, project=project), "profiles.yml", line, "--database")
+    assert list(project.glob("*.duckdb")) == []
+
+
+def test_a_model_that_would_be_written_outside_the_draft_is_refused(project, warehouse):
+    models = project / "models"
+    write(models / "a.sql", "{{ config(materialized='external', location='a.parquet') }} select 1")
+    write(models / "b.sql", "{{ config(database='other') }} select 1")
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_refused(result, "a.sql is external", "--parquet", "b.sql", "the database other")
+    assert not (project / "a.parquet").exists()
+
+
+def test_a_disabled_unit_test_and_that_of_an_ephemeral_model_do_not_block(project, warehouse):
+    write(project / "models" / "mine.sql", "{{ config(materialized='ephemeral') }} select 1 as a")
+    write(
+        project / "models" / "mine.yml",
+        "unit_tests:\n"
+        "  - {name: right, model: mine, given: [], expect: {rows: [{a: 1}]}}\n"
+        "  - {name: wrong, model: mine, given: [], expect: {rows: []}, config: {enabled: false}}\n",
+    )
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))

@@ -1,0 +1,61 @@
+"""What keeps a parsed project from being built on a draft. Each function lists its faults."""
+
+from pathlib import Path
+from typing import Any
+
+from olist_pipeline.paths import PROJECT_DIR
+
+_PATH_LINE = """path: "{{ env_var('OLIST_DATABASE', 'olist.duckdb') }}\""""
+
+
+def stray_profile(draft: Path) -> list[str]:
+    """It needs what a run of dbt leaves behind, so call it right after one, on the same thread."""
+    from dbt.config.runtime import load_profile
+
+    profile: Any = load_profile(str(PROJECT_DIR), {}, "olist_pipeline", "dev")
+    path = profile.credentials.path
+    if Path(path).resolve() == draft.resolve():
+        return []
+    return [
+        f"profiles.yml leads dbt to {path}, and a refresh builds only on its own copy of the "
+        f"warehouse. Give the target dev this line again:\n    {_PATH_LINE}\n"
+        "For another warehouse, give a refresh --database, and set OLIST_DATABASE for plain dbt."
+    ]
+
+
+def writes_outside(nodes: list[Any], draft: Path) -> list[str]:
+    """A failed refresh could not take back what these write."""
+    faults = []
+    for node in nodes:
+        name = f"The {node.resource_type} {node.name} in {node.original_file_path}"
+        if node.config.materialized == "external":
+            faults.append(
+                f"{name} is external, so its file would be written before any test has run. Make "
+                "it a table in models/marts, and export it with --parquet."
+            )
+        elif node.relation_name and node.database.lower() != draft.stem.lower():
+            faults.append(
+                f"{name} would be written to the database {node.database}, which a refresh cannot "
+                "protect. Remove its `database` setting."
+            )
+    return faults
+
+
+def lost_tests(manifest: Any) -> list[str]:
+    """dbt disables a test whose model or source is gone, and a build then passes without it."""
+    present = {node.name for node in manifest.nodes.values()}
+    present |= {source.name for source in manifest.sources.values()}
+    disabled_ids = {node.unique_id for nodes in manifest.disabled.values() for node in nodes}
+
+    faults = []
+    for test in manifest.nodes.values():
+        goes_with_its_model = getattr(test, "attached_node", None) in disabled_ids
+        if test.config.enabled or goes_with_its_model:
+            continue
+        needed = {ref.name for ref in test.refs} | {table for _, table in test.sources}
+        for name in sorted(needed - present):
+            faults.append(
+                f"The test {test.name} in {test.original_file_path} refers to {name}, which the "
+                "project does not have. Restore or enable that, or remove the test."
+            )
+    return faults
