@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from olist_pipeline import cli, console, steps
 from olist_pipeline.building.project import DbtProject
-from olist_pipeline.building.summary import read_summary
+from olist_pipeline.building.summary import last_summary, read_summary, record_summary
 from olist_pipeline.database import CORES
 from olist_pipeline.publishing.draft import Warehouse
 from olist_pipeline.publishing.parquet import parquet_export, refuse_sample_over_real
@@ -21,6 +21,7 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
         # dbt starts on one core, while the others copy the warehouse and load the files.
         parsing = pool.submit(DbtProject, warehouse.draft_path, options.verbose)
         with warehouse.draft() as draft:
+            connection = draft.connection
             load = steps.load(delivery, draft, pool, parsing.result)
             console.print_counts(load.counts)
 
@@ -28,20 +29,26 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
             project.check()
             items = project.relation_of("fct_order_items")
             if load.is_sample and options.parquet:
-                refuse_sample_over_real(draft.connection, options.parquet, items)
-            last_summary = steps.last_real_summary(draft.connection, items)
-            notes = steps.make_room_for_models(draft.connection, project, options.full_refresh)
-            with console.progress_bar(len(project.due), hidden=options.verbose) as advance:
-                build = project.build(draft.connection, options.full_refresh, advance)
-            console.print_build(build)
-            summary = read_summary(draft.connection, items)
+                refuse_sample_over_real(connection, options.parquet, items)
 
-            with parquet_export(draft.connection, project.marts, options.parquet) as export_notes:
+            notes = steps.make_room_for_models(connection, project, options.full_refresh)
+            with console.progress_bar(len(project.due), hidden=options.verbose) as advance:
+                build = project.build(connection, options.full_refresh, advance)
+            console.print_build(build)
+
+            summary, last = read_summary(connection, items), None
+            if not load.is_sample:
+                last = last_summary(connection)
+                record_summary(connection, summary)
+
+            with parquet_export(connection, project.marts, options.parquet) as export_notes:
                 draft.publish()
 
     project.remember_pass()
     console.print_notes(load.notes + notes + export_notes)
-    console.print_summary(summary, last_summary)
+    if last is not None:
+        console.print_changes(summary, last)
+    console.print_summary(summary.total)
 
 
 def main() -> None:

@@ -13,11 +13,12 @@ from datetime import datetime
 from logging.handlers import RotatingFileHandler
 
 from olist_pipeline.building.project import Build
-from olist_pipeline.building.summary import Summary
+from olist_pipeline.building.summary import Figures, MonthChange, Summary
 from olist_pipeline.paths import LOG_DIR, SAMPLE_DIR
 from olist_pipeline.reading.delivery import Delivery
 
 MAX_LOG_BYTES = 1_000_000
+MAX_MONTHS_LISTED = 5
 
 
 def set_up() -> None:
@@ -72,19 +73,41 @@ def print_notes(notes: Iterable[str]) -> None:
         print(note)
 
 
-def print_summary(summary: Summary, last: Summary | None) -> None:
-    orders, items, gross_value = summary
-    if summary == last:
-        print("No change in orders, items or gross value since the last refresh.")
-    elif last:
+def print_changes(summary: Summary, last: Summary) -> None:
+    orders, items, gross_value, _ = summary.total.minus(last.total)
+    if orders or items or gross_value:
         print(
-            f"Change since the last refresh: {orders - last[0]:+,} orders, "
-            f"{items - last[1]:+,} items, {gross_value - last[2]:+,.2f} in gross value."
+            f"Change since the last refresh: {orders:+,} orders, {items:+,} items, "
+            f"{gross_value:+,.2f} in gross value."
         )
+    else:
+        print("No change in orders, items or gross value since the last refresh.")
+
+    changes = summary.changes_since(last)
+    if changes:
+        print("Months of that refresh whose figures differ now:")
+    for change in changes[:MAX_MONTHS_LISTED]:
+        print(f"    {_describe_month(change)}")
+    if unlisted := len(changes[MAX_MONTHS_LISTED:]):
+        print(f"    and {unlisted} more. raw_meta.refresh_history has them all.")
+
+
+def _describe_month(month: MonthChange) -> str:
+    orders, items, gross_value, net_value = month.change
+    share = ""
+    if gross_value and month.before.gross_value:
+        share = f" ({gross_value / month.before.gross_value:+.1%})"
+    return (
+        f"{month.month:%Y-%m}: {orders:+,} orders, {items:+,} items, "
+        f"{gross_value:+,.2f} gross{share}, {net_value:+,.2f} net"
+    )
+
+
+def print_summary(total: Figures) -> None:
     print("\nRésumé prêt pour le dashboard")
-    print(f"Commandes: {orders:,}")
-    print(f"Lignes de commande: {items:,}")
-    print(f"Valeur brute: {gross_value:,.2f}")
+    print(f"Commandes: {total.orders:,}")
+    print(f"Lignes de commande: {total.items:,}")
+    print(f"Valeur brute: {total.gross_value:,.2f}")
 
 
 def print_failure(message: str, is_published: bool) -> None:

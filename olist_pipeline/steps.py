@@ -6,9 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from olist_pipeline.building.project import DbtProject
-from olist_pipeline.building.summary import Summary, read_summary
 from olist_pipeline.built import Built
-from olist_pipeline.database import CORES, Connection, Relation, has_table, raw_table
+from olist_pipeline.database import CORES, Connection, raw_table
 from olist_pipeline.declaration import FOLLOWS_LAST_LOAD
 from olist_pipeline.publishing import catalog, set_aside
 from olist_pipeline.publishing.draft import Draft, Warehouse
@@ -17,7 +16,6 @@ from olist_pipeline.reading import succession
 from olist_pipeline.reading.delivery import Delivery, loaded_tables, record_load
 from olist_pipeline.reading.load import load_files
 from olist_pipeline.reading.succession import Orders
-from olist_pipeline.sample import holds_sample
 
 
 class Load(NamedTuple):
@@ -74,12 +72,6 @@ def _make_room_for_files(
     catalog.drop(connection, tables)
     connection.execute("checkpoint")  # so that the new tables use the space of the old
     return notes
-
-
-def last_real_summary(connection: Connection, items: Relation) -> Summary | None:
-    if not has_table(connection, items, "order_id", "gross_item_value"):
-        return None
-    return None if holds_sample(connection, items.sql) else read_summary(connection, items)
 
 
 def make_room_for_models(

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -199,3 +200,8 @@ def set_aside(database):
 def execute(database, sql):
     with duckdb.connect(database) as connection:
         connection.execute(sql)
+
+
+def code_blocks(page, language):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```(?:{language})\n(.*?)^```", text, re.DOTALL | re.MULTILINE)

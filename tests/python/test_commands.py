@@ -140,7 +140,7 @@ def test_a_wrong_option_gives_status_2_and_its_cause(database, arguments, cause)
 def test_no_code_page_stops_a_piped_run(code_page, word):
     code = (
         f"from olist_pipeline import console; console.console_code_page = lambda: {code_page}; "
-        "console.set_up(); console.print_summary((1, 1, 1), None)"
+        "console.set_up(); console.print_summary(console.Figures())"
     )
     assert (
         word.decode(errors="backslashreplace")

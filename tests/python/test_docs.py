@@ -13,6 +13,7 @@ from support import (
     ROOT,
     SAMPLE,
     assert_succeeded,
+    code_blocks,
     dbt,
     query,
     refresh,
@@ -20,11 +21,6 @@ from support import (
     run,
     write,
 )
-
-
-def code_blocks(page, language):
-    text = (ROOT / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```(?:{language})\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
 def follow(project, block):

@@ -1,18 +1,24 @@
 """A load does not go backwards unasked, and says what it changed."""
 
 import shutil
+from collections import Counter
 from decimal import Decimal
+from itertools import product
 
 import duckdb
 import pytest
 from support import (
     assert_refused,
     assert_succeeded,
+    code_blocks,
+    dbt,
     edited,
     keep_orders,
+    query,
     read_csv,
     refresh,
     run_ingest,
+    write,
 )
 
 from ingest import load_raw
@@ -30,6 +36,94 @@ def figures(folder):
     items = read_csv(folder, "order_items")
     value = sum(Decimal(item["price"]) + Decimal(item["freight_value"]) for item in items)
     return len({item["order_id"] for item in items}), len(items), value
+
+
+def changes(result):
+    """The lines from the change line to the summary."""
+    assert_succeeded(result)
+    lines = result.stdout.splitlines()[:-5]
+    [start] = [number for number, line in enumerate(lines) if "since the last refresh" in line]
+    return lines[start:]
+
+
+def months_of(folder):
+    return {
+        order["order_id"]: order["order_purchase_timestamp"][:7]
+        for order in read_csv(folder, "orders")
+    }
+
+
+def test_a_closed_month_that_moved_is_named(real, warehouse):
+    assert_succeeded(refresh(real, warehouse))
+    months, lost = months_of(real), Decimal(0)
+    for table, columns in {"order_items": ["price", "freight_value"], "order_payments": ["payment_value"]}.items():  # fmt: skip
+        with edited(real, table) as rows:
+            for row, column in product(rows, columns):
+                if months[row["order_id"]] == "2017-11":
+                    half = round(Decimal(row[column]) / 2, 2)
+                    lost += Decimal(row[column]) - half if table == "order_items" else 0
+                    row[column] = half
+
+    total, _, month = changes(refresh(real, warehouse))
+    assert f"+0 orders, +0 items, -{lost:,} in gross value" in total
+    assert month.startswith(f"    2017-11: +0 orders, +0 items, -{lost:,} gross (-50.0%), -")
+
+
+def test_the_five_largest_changes_are_listed_and_the_rest_counted(real, warehouse):
+    assert_succeeded(refresh(real, warehouse))
+    values = Counter()
+    for item in read_csv(real, "order_items"):
+        values[item["order_id"]] += Decimal(item["price"]) + Decimal(item["freight_value"])
+    months, canceled = months_of(real), {}
+    with edited(real, "orders") as orders:
+        for order in orders:
+            month = months[order["order_id"]]
+            if order["order_status"] == "delivered" and month > "2018" and month not in canceled:
+                order.update(order_status="canceled", order_delivered_customer_date="")
+                canceled[month] = values[order["order_id"]]
+
+    total, _, *listed, more = changes(refresh(real, warehouse))
+    assert total.startswith("No change in")  # Only the net value differs.
+    assert listed == [
+        f"    {month}: +0 orders, +0 items, +0.00 gross, -{value:,} net"
+        for month, value in Counter(canceled).most_common(5)
+    ]
+    assert more.startswith(f"    and {len(canceled) - 5} more.")
+
+
+def test_only_a_published_refresh_of_real_data_is_compared_with(
+    project, real, other_data, sample_warehouse
+):
+    database = shutil.copy(sample_warehouse, project)
+    keep_orders(real, lambda order: order["order_purchase_timestamp"] < "2018-06")
+    assert_succeeded(refresh(real, database, project=project))
+    assert_succeeded(run_ingest(other_data, database, project=project))
+    assert_succeeded(dbt(project, "run"))
+    write(project / "out", "a file, where a folder is to go")
+    assert_refused(refresh(other_data, database, "--parquet", project / "out", project=project))
+
+    new_orders = figures(other_data)[0] - figures(real)[0]
+    [line] = changes(refresh(other_data, database, project=project))  # New months are not listed.
+    assert line.startswith(f"Change since the last refresh: +{new_orders} orders")
+    recorded = (
+        "select sum(order_count), sum(item_count), sum(gross_sales_value) "
+        "from raw_meta.refresh_history group by loaded_at_utc order by loaded_at_utc"
+    )
+    assert query(database, recorded) == [figures(real), figures(other_data)]
+
+    [comparison] = [
+        sql for sql in code_blocks("docs/data-model.md", "sql") if "refresh_history" in sql
+    ]
+    new_months = query(database, comparison)
+    assert {str(row[0]) for row in new_months} >= {"2018-06-01", "2018-07-01"}
+    assert sum(row[1] for row in new_months) == new_orders
+
+
+def test_a_refresh_without_any_item_is_on_record_too(real, other_data, warehouse):
+    keep_orders(real, lambda order: False)
+    assert_succeeded(refresh(real, warehouse, "--accept", "files_have_rows"))
+    [line] = changes(refresh(other_data, warehouse))
+    assert f"+{figures(other_data)[0]} orders" in line
 
 
 def test_an_older_export_is_refused_until_it_is_accepted(real, other_data, warehouse):
@@ -59,7 +153,7 @@ def test_an_older_export_is_refused_until_it_is_accepted(real, other_data, wareh
     accepted = refresh(real, warehouse, "--accept", ACCEPT)
     assert_succeeded(accepted)
     orders, items, value = (a - b for a, b in zip(figures(real), figures(other_data), strict=True))
-    assert accepted.stdout.splitlines()[-6] == (
+    assert changes(accepted)[0] == (
         f"Change since the last refresh: {orders} orders, {items} items, {value:,} in gross value."
     )
     assert f"refresh: +{-orders} orders" in refresh(other_data, warehouse).stdout
