@@ -1,3 +1,3 @@
 -- Every rule that sources.yml declares holds, whether or not a mart reads the column.
 
-select *, from {{ ref('input_problems') }}
+select problem, from {{ ref('input_problems') }}
