@@ -13,7 +13,11 @@ on-run-end:
   - "{{ record_built(results) }}"
 
 vars:
-  order_statuses: [created, approved, invoiced, processing, shipped, delivered, canceled, unavailable]
+  # Each status is in one list. An open order may yet arrive, and a canceled one is no net sale.
+  order_statuses:
+    open: [created, approved, invoiced, processing, shipped]
+    delivered: [delivered]
+    canceled: [canceled, unavailable]
   # No date of an order may lie further than this from its purchase. Olist's furthest is 210 days.
   max_days_from_purchase: 730
 
@@ -110,8 +114,8 @@ data_tests:
           limits:
             orders:  # 9 of 96,478
               {finding: delivered orders lack a carrier or delivery date, share: 0.002, plus: 10}
-            undelivered:  # 6 of 2,963
-              {finding: orders that are not delivered have a delivery date, share: 0.02, plus: 10}
+            undelivered:  # none of 1,729
+              {finding: open orders have a delivery date, share: 0.02, plus: 10}
 
       orders_have_own_customer:
         +meta:

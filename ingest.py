@@ -36,7 +36,7 @@ def load_raw(
     delivery = Delivery(find_files(Path(data_dir or DATA_DIR)), date_order, accept)
     warehouse = Warehouse(Path(database or DATABASE_PATH), memory_limit)
     load = load_and_publish(delivery, warehouse)
-    for note in load.notes:
+    for note in load.warnings + load.notes:
         warnings.warn(note, stacklevel=2)
     return load.counts
 
@@ -46,6 +46,7 @@ def ingest(options: Namespace, warehouse: Warehouse) -> None:
     console.print_delivery(delivery)
     load = load_and_publish(delivery, warehouse)
     console.print_counts(load.counts)
+    console.print_warnings(load.warnings)
     console.print_notes(load.notes)
 
 

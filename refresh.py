@@ -24,6 +24,7 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
             connection = draft.connection
             load = steps.load(delivery, draft, pool, parsing.result)
             console.print_counts(load.counts)
+            console.print_warnings(load.warnings)
 
             project = parsing.result()
             project.check()

@@ -204,5 +204,5 @@ columns = {name: st.column_config.NumberColumn(format=form) for name, form in fo
 columns["Seller"] = st.column_config.TextColumn(width=120, pinned=True)
 fewest = st.number_input("Least number of deliveries", 0, value=FEWEST_DELIVERIES, width=200)
 st.dataframe(scorecard[scorecard["Deliveries"] >= fewest], hide_index=True, column_config=columns)
-st.caption("Every figure leaves out canceled and unavailable orders.")
+st.caption("Every figure leaves out canceled orders.")
 st.text(f"Loaded {loaded_at:%Y-%m-%d %H:%M} UTC from {Path(str(folder)).name}.")

@@ -65,7 +65,7 @@
 {% macro why_unreadable(column, kind) -%}
     {%- set reason = literal({
         'id': 'a spreadsheet has rounded the id as if it were a number; take it from the original file',
-        'status': 'not an order status of Olist, such as delivered; order_statuses in dbt_project.yml lists them',
+        'status': 'not a known order status; if it is a true one, choose its list under order_statuses in dbt_project.yml: open, delivered or canceled',
         'state': 'not the two-letter code of a Brazilian state',
         'zip': 'not a zip prefix of up to five digits',
         'score': 'not a score from 1 to 5',

@@ -10,9 +10,15 @@
 {%- endmacro %}
 
 
+{#- Any texts as an SQL list. -#}
+{% macro list_literal(texts) -%}
+    [{% for text in texts %}{{ literal(text | string) }}{{ ', ' if not loop.last }}{% endfor %}]::varchar[]
+{%- endmacro %}
+
+
 {#- The one of `results` that stands where `value` does among `keys`, or null. -#}
 {% macro lookup(value, keys, results) -%}
-    list_extract({{ results | list }}, list_position({{ keys | list }}, {{ value }}))
+    list_extract({{ list_literal(results) }}, list_position({{ list_literal(keys) }}, {{ value }}))
 {%- endmacro %}
 
 

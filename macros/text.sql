@@ -57,6 +57,6 @@
 
 {#- The one of `choices` that a raw value spells, in any letter case, or null. -#}
 {% macro parse_choice(column, choices) -%}
-    {%- set listed = choices | map('string') | list -%}
-    {{ lookup("lower(trim(" ~ column ~ ", '" ~ padding() ~ "'))", listed | map('lower'), listed) }}
+    {%- set spelling = "lower(trim(" ~ column ~ ", '" ~ padding() ~ "'))" -%}
+    {{ lookup(spelling, choices | map('lower') | list, choices) }}
 {%- endmacro %}

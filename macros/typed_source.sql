@@ -48,7 +48,7 @@
             when not contains({{ column }}, 'E+') then {{ parse_text(column) }}
         end
     {%- elif kind == 'status' -%}
-        {{ parse_choice(column, var('order_statuses')) }}
+        {{ parse_choice(column, all_statuses()) }}
     {%- elif kind == 'state' -%}
         {{ parse_choice(column, states() | map('first') | list) }}
     {%- elif kind == 'zip' -%}

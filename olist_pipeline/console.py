@@ -59,9 +59,13 @@ def print_counts(counts: dict[str, int]) -> None:
         print(f"raw.{table}: {rows:,} lignes")
 
 
-def print_build(build: Build) -> None:
-    for warning in build.warnings:
+def print_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
         _warn(f"Warning from {warning}")
+
+
+def print_build(build: Build) -> None:
+    print_warnings(build.warnings)
     line = f"dbt: {build.models} models built, {build.tests} tests passed"
     if build.unit_tests:
         line += f", {build.unit_tests} unit tests passed"

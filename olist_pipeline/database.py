@@ -1,6 +1,7 @@
 """Opens DuckDB, and puts text into SQL safely."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -84,6 +85,10 @@ def has_table(connection: Connection, table: Relation, *columns: str) -> bool:
 def literal(text: str) -> str:
     """Not a bound parameter, since DuckDB imports pandas for the first one, if it is installed."""
     return "'" + text.replace("'", "''") + "'"
+
+
+def list_literal(texts: Iterable[str]) -> str:
+    return f"[{', '.join(map(literal, texts))}]::varchar[]"
 
 
 def identifier(*names: str) -> str:

@@ -38,6 +38,18 @@ def acceptable_checks() -> list[str]:
         return [name for name in checks if not name.startswith("+")] + [FOLLOWS_LAST_LOAD]
 
 
+def order_statuses() -> dict[str, list[str]]:
+    """The lists open, delivered and canceled, in lower case."""
+    with read_yaml("dbt_project.yml") as document:
+        lists = document["vars"]["order_statuses"]
+        if not isinstance(lists, dict):
+            raise TypeError("order_statuses must be three lists: open, delivered and canceled.")
+        return {
+            meaning: [str(status).lower() for status in lists[meaning]]
+            for meaning in ("open", "delivered", "canceled")
+        }
+
+
 @contextmanager
 def read_yaml(name: str) -> Iterator[Any]:
     """A fault in the file, or an entry that the block does not find, is blamed on the file."""

@@ -21,6 +21,7 @@ from olist_pipeline.reading.succession import Orders
 class Load(NamedTuple):
     counts: dict[str, int]  # the rows of each raw table
     notes: list[str]  # on what was set aside
+    warnings: list[str]  # on what an accepted check let through
     is_sample: bool
 
 
@@ -37,25 +38,25 @@ def load(
     """Replace the raw tables. `project` takes seconds, and is called only if something must go."""
     connection = draft.connection
     before = succession.loaded_orders(connection)
-    must_follow = before is not Orders.NONE and FOLLOWS_LAST_LOAD not in delivery.accept
-    if must_follow:
+    if before is not Orders.NONE:
         succession.remember_orders(connection)
 
     notes = _make_room_for_files(connection, delivery, project)
     sizes = load_files(connection, delivery.files, draft.path.parent, pool)
     is_sample = succession.loaded_orders(connection) is Orders.SAMPLE
 
+    warnings = []
     if before is Orders.REAL and is_sample:
         succession.refuse_sample(draft.live.path)
     if before is Orders.SAMPLE and not is_sample:
         known = updated(read_record(connection), project().relations)
         notes += set_aside.move_history(connection, known)
-    elif must_follow:
-        succession.refuse_going_back(connection)
+    elif before is not Orders.NONE:
+        warnings = succession.check_going_back(connection, FOLLOWS_LAST_LOAD in delivery.accept)
 
     record_load(connection, delivery, sizes, is_sample)
     counts = {table: size.rows for table, size in sizes.items()}
-    return Load(counts, notes, is_sample)
+    return Load(counts, notes, warnings, is_sample)
 
 
 def _make_room_for_files(

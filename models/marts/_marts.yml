@@ -320,7 +320,7 @@ models:
         description: Delivery day minus estimated day when late, 0 when on time, else null.
         data_type: integer
       - name: is_overdue
-        description: 1 if neither canceled nor delivered, and promised before the day of the latest purchase in the data.
+        description: 1 if the order is open, and was promised before the day of the latest purchase in the data.
         data_type: integer
         constraints: [{type: not_null}]
       - name: product_value

@@ -5,17 +5,17 @@ unit_tests:
       - input: ref('stg_orders')
         format: csv
         rows: |
-          order_id,order_status,is_canceled,order_date,order_purchase_timestamp,order_approved_at,order_delivered_carrier_date,order_delivered_customer_date,order_estimated_delivery_date
-          promised_day,delivered,0,2018-01-01,,,,2018-01-10 23:59:59,2018-01-10
-          day_after,delivered,0,2018-01-01,,,,2018-01-11 00:00:00,2018-01-10
-          no_date,delivered,0,2018-01-01,,,,,2018-01-10
-          canceled_with_date,canceled,1,2018-01-01,,,,2018-01-12 08:00:00,2018-01-10
-          late,delivered,0,2018-01-01,2018-01-01 00:00:00,2018-01-01 01:30:00,2018-01-02 12:00:00,2018-01-05 18:00:00,2018-01-03
-          carried_early,delivered,0,2018-01-02,2018-01-02 00:00:00,2018-01-02 00:00:00,2018-01-01 00:00:00,2018-01-03 00:00:00,2018-01-03
-          arrived_early,delivered,0,2018-01-01,2018-01-01 00:00:00,,2018-01-03 00:00:00,2018-01-02 00:00:00,2018-01-03
-          overdue,shipped,0,2018-01-01,2018-01-01 00:00:00,,2018-01-02 00:00:00,2018-01-03 00:00:00,2018-01-31
-          due_on_last_day,shipped,0,2018-01-01,2018-01-01 00:00:00,,,,2018-02-01
-          canceled_last,canceled,1,2018-02-01,2018-02-01 00:00:00,,,,2018-01-03
+          order_id,is_delivered,is_open,order_date,order_purchase_timestamp,order_approved_at,order_delivered_carrier_date,order_delivered_customer_date,order_estimated_delivery_date
+          promised_day,1,0,2018-01-01,,,,2018-01-10 23:59:59,2018-01-10
+          day_after,1,0,2018-01-01,,,,2018-01-11 00:00:00,2018-01-10
+          no_date,1,0,2018-01-01,,,,,2018-01-10
+          canceled_with_date,0,0,2018-01-01,,,,2018-01-12 08:00:00,2018-01-10
+          late,1,0,2018-01-01,2018-01-01 00:00:00,2018-01-01 01:30:00,2018-01-02 12:00:00,2018-01-05 18:00:00,2018-01-03
+          carried_early,1,0,2018-01-02,2018-01-02 00:00:00,2018-01-02 00:00:00,2018-01-01 00:00:00,2018-01-03 00:00:00,2018-01-03
+          arrived_early,1,0,2018-01-01,2018-01-01 00:00:00,,2018-01-03 00:00:00,2018-01-02 00:00:00,2018-01-03
+          overdue,0,1,2018-01-01,2018-01-01 00:00:00,,2018-01-02 00:00:00,2018-01-03 00:00:00,2018-01-31
+          due_on_last_day,0,1,2018-01-01,2018-01-01 00:00:00,,,,2018-02-01
+          canceled_last,0,0,2018-02-01,2018-02-01 00:00:00,,,,2018-01-03
       - {input: ref('dim_customers'), rows: []}
       - {input: ref('fct_order_items'), rows: []}
       - {input: ref('fct_order_payments'), rows: []}

@@ -1,6 +1,6 @@
 models:
   - name: agg_category_sales
-    description: One row per category_label, with or without sales, over orders that are not canceled or unavailable.
+    description: One row per category_label, with or without sales, over orders that are not canceled.
     data_tests:
       - reconciles:
           name: agg_category_sales_reconciles

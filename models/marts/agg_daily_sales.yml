@@ -29,7 +29,7 @@ models:
         description: Price plus freight of every status, in reais.
         data_type: decimal(18, 2)
       - name: net_order_count
-        description: Orders with items that are not canceled or unavailable.
+        description: Orders with items that are not canceled.
         data_type: bigint
       - name: net_sales_value
         description: Price plus freight of those orders, in reais; 0 when there is none.

@@ -24,11 +24,11 @@ models:
         data_type: bigint
         constraints: [{type: not_null}]
       - name: canceled_order_count
-        description: Canceled and unavailable orders, with or without items.
+        description: Canceled orders, with or without items.
         data_type: bigint
         constraints: [{type: not_null}]
       - name: net_order_count
-        description: Orders with items that are not canceled or unavailable.
+        description: Orders with items that are not canceled.
         data_type: bigint
         constraints: [{type: not_null}]
       - name: net_sales_value

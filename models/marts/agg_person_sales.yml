@@ -1,6 +1,6 @@
 models:
   - name: agg_person_sales
-    description: One row per person. A net order has items and is not canceled or unavailable.
+    description: One row per person. A net order has items and is not canceled.
     data_tests:
       - reconciles:
           name: agg_person_sales_reconciles

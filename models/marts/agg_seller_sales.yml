@@ -1,6 +1,6 @@
 models:
   - name: agg_seller_sales
-    description: One row per seller, with or without sales, over orders that are not canceled or unavailable.
+    description: One row per seller, with or without sales, over orders that are not canceled.
     data_tests:
       - reconciles:
           name: agg_seller_sales_reconciles

@@ -41,9 +41,7 @@ latest_reviews as (
 deliveries as (
     select
         *,
-        case
-            when order_status = 'delivered' then order_delivered_customer_date
-        end as delivered_at,
+        case when is_delivered = 1 then order_delivered_customer_date end as delivered_at,
         delivered_at::date as delivery_date,
         order_estimated_delivery_date::date as estimated_date,
     from orders
@@ -81,7 +79,7 @@ select
     payments.payment_value,
     (deliveries.delivery_date - deliveries.order_date)::integer as delivery_days,
     case
-        when deliveries.order_status != 'delivered' then 'not_delivered'
+        when deliveries.is_delivered = 0 then 'not_delivered'
         when deliveries.delivery_date is null then 'unknown'
         when deliveries.delivery_date > deliveries.estimated_date then 'late'
         else 'on_time'
@@ -108,9 +106,7 @@ select
         when 'on_time' then 0
     end::integer as days_late,
     (
-        deliveries.is_canceled = 0
-        and deliveries.order_status != 'delivered'
-        and deliveries.estimated_date < latest_purchase.latest_date
+        deliveries.is_open = 1 and deliveries.estimated_date < latest_purchase.latest_date
     )::integer as is_overdue,
     items.product_value,
     items.freight_value,

@@ -14,7 +14,7 @@ models:
   - name: stg_order_reviews
     description: One row per review and order. Titles and messages are as written.
   - name: stg_orders
-    description: One row per order. It defines order_date and is_canceled for every mart.
+    description: One row per order. It defines order_date, and what each status means, for every mart.
   - name: stg_products
     description: One row per product.
   - name: stg_sellers

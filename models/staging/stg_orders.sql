@@ -12,5 +12,7 @@ select
     order_delivered_customer_date,
     order_estimated_delivery_date,
     order_purchase_timestamp::date as order_date,
-    (order_status in ('canceled', 'unavailable'))::integer as is_canceled,
+    {{ status_is('canceled') }}::integer as is_canceled,
+    {{ status_is('delivered') }}::integer as is_delivered,
+    {{ status_is('open') }}::integer as is_open,
 from orders

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from olist_pipeline.database import Connection, Relation, has_table, literal, raw_table
+from olist_pipeline.database import (
+    Connection,
+    Relation,
+    has_table,
+    list_literal,
+    literal,
+    raw_table,
+)
 from olist_pipeline.declaration import acceptable_checks
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading.locate import InputFile
@@ -46,7 +53,7 @@ def record_load(
             *,
             timestamp '{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}' as loaded_at_utc,
             nullif({literal(delivery.date_order or "")}, '') as stated_date_order,
-            [{", ".join(map(literal, sorted(set(delivery.accept))))}]::varchar[] as accepted_checks,
+            {list_literal(sorted(set(delivery.accept)))} as accepted_checks,
             {is_sample} as is_sample,
         from (values {rows}) as files (table_name, file_name, source_folder, row_count, byte_count);
 

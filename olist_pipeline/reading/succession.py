@@ -3,13 +3,14 @@
 from enum import Enum, auto
 from pathlib import Path
 
-from olist_pipeline.database import Connection, has_table, raw_table
-from olist_pipeline.declaration import FOLLOWS_LAST_LOAD
+from olist_pipeline.database import Connection, has_table, list_literal, literal, raw_table
+from olist_pipeline.declaration import FOLLOWS_LAST_LOAD, order_statuses
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.paths import SAMPLE_DIR, refresh_command
 from olist_pipeline.sample import holds_sample
 
 _ORDERS = raw_table("orders")
+_PADDING = literal(" \t\u00a0\u202f")  # as in macros/text.sql
 
 
 class Orders(Enum):
@@ -38,38 +39,71 @@ def refuse_sample(database: Path) -> None:
 
 
 def remember_orders(connection: Connection) -> None:
-    """Keep what refuse_going_back() needs, before raw.orders is replaced."""
-    columns = "order_id::varchar as id, order_status::varchar as status"
-    connection.execute(f"create temp table last_load as select {columns} from raw.orders")
+    """Keep what check_going_back() needs, before raw.orders is replaced."""
+    connection.execute(
+        """
+        create temp table last_load as
+        select order_id::varchar as order_id, order_status::varchar as order_status from raw.orders
+        """
+    )
 
 
-def refuse_going_back(connection: Connection) -> None:
-    """Padding does not count, nor does an old row that was no order, such as a total."""
-    faults = connection.execute(
-        r"""
+def check_going_back(connection: Connection, is_accepted: bool) -> list[str]:
+    """Refuse orders that are lost or undelivered again; or, if that is accepted, give a warning."""
+    losses = "".join(
+        f"\n    {fault}: {count:,}, such as {example}."
+        for fault, count, example in connection.execute(_losses_query()).fetchall()
+    )
+    connection.execute("drop table temp.last_load")
+    if not losses:
+        return []
+    finding = f"The files go back on what the warehouse has.{losses}"
+    if is_accepted:
+        return [f"{FOLLOWS_LAST_LOAD}, accepted: {finding}"]
+    raise PipelineError(
+        f"{finding}\n"
+        "A load replaces the data and does not append to it, so it needs the whole latest "
+        f"export.\nIf you know that and want these files, add --accept {FOLLOWS_LAST_LOAD}"
+    )
+
+
+def _losses_query() -> str:
+    """Each kind of loss, the number of its orders, and one of them."""
+    statuses = order_statuses()
+    all_statuses = [status for listed in statuses.values() for status in listed]
+    order_id = f"trim(order_id, {_PADDING}) as order_id"
+    status = f"lower(trim(order_status, {_PADDING})) as status"
+    return rf"""
         with changed as (
-            select regexp_extract(id, '[!-~]+') as id, status
-            from temp.last_load anti join raw.orders on id = order_id and status = order_status
-            where regexp_full_match(id, '[^!-~]*[\w-]+[^!-~]*')
-                and regexp_matches(status, '(?i)[a-z]{5}')
+            select {order_id}, {status}
+            from temp.last_load
+            anti join raw.orders using (order_id, order_status)
+        ),
+
+        -- dbt may never have passed the last load, and its mended file is to lack the rows that
+        -- were no orders: an id such as #REF! or 1.23E+31, or a total, whose status is no word.
+        old_orders as (
+            from changed
+            where regexp_full_match(order_id, '[\w-]+')
+                and (status in {list_literal(all_statuses)} or regexp_matches(status, '[a-z]{{5}}'))
+        ),
+
+        new_orders as (
+            select {order_id}, {status} from raw.orders
         )
+
         select
             case
-                when order_id is null then 'Orders that they lack'
-                when status ilike '%delivered%' and regexp_matches(
-                    order_status, '(?i)created|approved|invoiced|processing|shipped'
-                ) then 'Delivered orders that they take back to an earlier stage'
+                when new_orders.order_id is null then 'Orders that they lack'
+                when old_orders.status in {list_literal(statuses["delivered"])}
+                    and new_orders.status in {list_literal(statuses["open"])}
+                    then 'Delivered orders that they take back to an earlier stage'
             end as fault,
-            count(distinct id), min(id)
-        from changed left join raw.orders on id = regexp_extract(order_id, '[!-~]+')
-        where fault is not null group by fault order by fault desc
-        """
-    ).fetchall()
-    if faults:
-        listed = "".join(f"    {fault}: {n:,}, such as {id_}.\n" for fault, n, id_ in faults)
-        raise PipelineError(
-            f"The files go back on what the warehouse has.\n{listed}"
-            "A load replaces the data and does not append to it, so it needs the whole latest "
-            f"export.\nIf you know that and want these files, add --accept {FOLLOWS_LAST_LOAD}"
-        )
-    connection.execute("drop table if exists temp.last_load")
+            count(distinct old_orders.order_id),
+            min(old_orders.order_id)
+        from old_orders
+        left join new_orders on old_orders.order_id = new_orders.order_id
+        where fault is not null
+        group by fault
+        order by fault desc
+    """

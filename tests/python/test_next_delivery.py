@@ -152,6 +152,8 @@ def test_an_older_export_is_refused_until_it_is_accepted(real, other_data, wareh
 
     accepted = refresh(real, warehouse, "--accept", ACCEPT)
     assert_succeeded(accepted)
+    assert f"they lack: {lacking}," in accepted.stderr
+    assert "earlier stage: 3," in accepted.stderr
     orders, items, value = (a - b for a, b in zip(figures(real), figures(other_data), strict=True))
     assert changes(accepted)[0] == (
         f"Change since the last refresh: {orders} orders, {items} items, {value:,} in gross value."
@@ -181,3 +183,13 @@ def test_a_mistake_in_the_guards_own_sql_is_not_hidden(other_data, database, mon
     monkeypatch.setattr("olist_pipeline.reading.succession.remember_orders", lambda _: None)
     with pytest.raises(duckdb.CatalogException, match="last_load"):
         load_raw(other_data, database)
+
+
+def test_ingest_and_load_raw_say_what_an_accepted_load_lost(real, other_data, database):
+    keep_orders(real, lambda order: order["order_purchase_timestamp"] < "2018-06")
+    lost = f"they lack: {len(read_csv(other_data, 'orders')) - len(read_csv(real, 'orders'))},"
+    load_raw(other_data, database)
+    assert lost in run_ingest(real, database, "--accept", ACCEPT).stderr
+    load_raw(other_data, database)
+    with pytest.warns(UserWarning, match=lost):
+        load_raw(real, database, accept=[ACCEPT])

@@ -1,10 +1,12 @@
--- Orders have an item. Unavailable and newly created ones seldom do.
+-- Orders have an item. In Olist's data, unavailable and newly created ones seldom do.
 
 with measures as (
     select
         case
-            when order_status in ('delivered', 'canceled') then order_status
-            when order_status not in ('created', 'unavailable') then 'under_way'
+            when {{ status_is('delivered') }} then 'delivered'
+            when order_status in ('created', 'unavailable') then null
+            when {{ status_is('canceled') }} then 'canceled'
+            else 'under_way'
         end as measure,
         order_id as example,
         (item_count = 0)::integer as found,

@@ -2,7 +2,7 @@
 
 with measures as (
     select
-        if(order_status = 'delivered', 'orders', 'undelivered') as measure,
+        if({{ status_is('delivered') }}, 'orders', 'undelivered') as measure,
         order_id as example,
         (payment_count = 0)::integer as found,
         1 as total,

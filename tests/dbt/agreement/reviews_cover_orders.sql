@@ -22,7 +22,7 @@ waits as (
 measures as (
     select
         case
-            when order_status != 'delivered' then if(days_waited >= 30, 'undelivered', null)
+            when not {{ status_is('delivered') }} then if(days_waited >= 30, 'undelivered', null)
             when days_waited >= 30 then if(delivery_status = 'late', 'late', 'others')
             when days_waited >= 7 then 'recent'
         end as measure,

@@ -1,0 +1,29 @@
+{#- Every order status of dbt_project.yml. Each must have exactly one of the three meanings. -#}
+{% macro all_statuses() -%}
+    {%- set lists = var('order_statuses') -%}
+    {%- set rule = 'In dbt_project.yml, order_statuses must be three lists: open, delivered and canceled.' -%}
+    {%- if lists is not mapping or lists.keys() | sort != ['canceled', 'delivered', 'open'] -%}
+        {%- do exceptions.raise_compiler_error(rule) -%}
+    {%- endif -%}
+
+    {%- set statuses = [] -%}
+    {%- for listed in lists.values() -%}
+        {%- if listed is string or listed is not sequence -%}
+            {%- do exceptions.raise_compiler_error(rule ~ ' Write each in brackets.') -%}
+        {%- endif -%}
+        {%- for status in listed | map('string') -%}
+            {%- if status | lower in statuses | map('lower') | list -%}
+                {%- do exceptions.raise_compiler_error(rule ~ ' The status ' ~ status ~ ' is there twice.') -%}
+            {%- endif -%}
+            {%- do statuses.append(status) -%}
+        {%- endfor -%}
+    {%- endfor -%}
+    {%- do return(statuses) -%}
+{%- endmacro %}
+
+
+{#- True if a status is in the list that has this meaning: open, delivered or canceled. -#}
+{% macro status_is(meaning, column='order_status') -%}
+    {%- do all_statuses() %} {#- which checks the lists #}
+    list_contains({{ list_literal(var('order_statuses')[meaning]) }}, {{ column }})
+{%- endmacro %}
