@@ -85,7 +85,10 @@ def _losses_query() -> str:
         old_orders as (
             from changed
             where regexp_full_match(order_id, '[\w-]+')
-                and (status in {list_literal(all_statuses)} or regexp_matches(status, '[a-z]{{5}}'))
+                and (
+                    list_contains({list_literal(all_statuses)}, status)
+                    or regexp_matches(status, '[a-z]{{5}}')
+                )
         ),
 
         new_orders as (
@@ -95,8 +98,8 @@ def _losses_query() -> str:
         select
             case
                 when new_orders.order_id is null then 'Orders that they lack'
-                when old_orders.status in {list_literal(statuses["delivered"])}
-                    and new_orders.status in {list_literal(statuses["open"])}
+                when list_contains({list_literal(statuses["delivered"])}, old_orders.status)
+                    and list_contains({list_literal(statuses["open"])}, new_orders.status)
                     then 'Delivered orders that they take back to an earlier stage'
             end as fault,
             count(distinct old_orders.order_id),
