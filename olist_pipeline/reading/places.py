@@ -1,10 +1,11 @@
-"""The files of a data folder: in it or one folder down, and loose, in a zip or as .csv.gz."""
+"""The files of a data folder: down to two folders below it, and loose, in a zip or as .csv.gz."""
 
 import gzip
 import lzma
 import os
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import IO, NamedTuple
 
@@ -31,7 +32,15 @@ class Place(NamedTuple):
 
     @property
     def origin(self) -> Path:
+        """The zip or the folder that holds it."""
         return self.path if self.member else self.path.parent
+
+    @property
+    def folder(self) -> Path:
+        """That of its delivery. Explorer unpacks a lone file into a folder of the file's name."""
+        parent = self.path.parent
+        has_own_folder = parent.name.lower() in (self.name, Path(self.name).stem)
+        return parent.parent if has_own_folder else parent
 
     @property
     def is_packed(self) -> bool:
@@ -41,66 +50,98 @@ class Place(NamedTuple):
     def size(self) -> int:
         return self.member.file_size if self.member else self.path.stat().st_size
 
-    @property
-    def rank(self) -> tuple[bool, int]:
-        """The lowest is read: loose in the data folder, then loose below it, then packed."""
-        return self.is_packed, 0 if self.is_packed else len(self.path.parts)
-
     def checksum(self) -> int:
-        """The CRC-32 of the unpacked file, which zip and gzip both keep."""
+        """The CRC-32 of the unpacked file, which a zip keeps in its directory."""
         if self.member:
             return self.member.CRC
-        with self.path.open("rb") as file:
-            if self.is_packed:
-                file.seek(max(self.size - 8, 0))
-                return int.from_bytes(file.read(4), "little")
-            checksum = 0
-            while chunk := file.read(2**20):
-                checksum = zlib.crc32(chunk, checksum)
-            return checksum
+        checksum = 0
+        for chunk in self._chunks():
+            checksum = zlib.crc32(chunk, checksum)
+        return checksum
 
     def unpack(self, target: Path) -> Path:
-        limit = min(max(MAX_RATIO * self.path.stat().st_size, SPARED_BYTES), MAX_BYTES)
-        too_large = PipelineError(
-            f"{self}: it unpacks to over {limit:,} bytes. The limit is {MAX_RATIO} times the packed"
-            f" size, and {MAX_BYTES // 10**9} GB. If it is the right file, unpack it yourself."
-        )
-        if self.size > limit:
-            raise too_large
+        with target.open("wb") as copy:
+            copy.writelines(self._chunks())
+        return target
+
+    def _chunks(self) -> Iterator[bytes]:
+        """The unpacked content."""
+        self._refuse_size(self.size)
+        size = 0
         try:
-            with self._open() as source, target.open("wb") as copy:
+            with self._open() as source:
                 while chunk := source.read(8 * 2**20):
-                    if copy.tell() + len(chunk) > limit:
-                        raise too_large
-                    copy.write(chunk)
+                    size += len(chunk)
+                    self._refuse_size(size)
+                    yield chunk
         except _DAMAGE as why:
             raise PipelineError(
                 f"{self}: it is damaged or cut ({why}). Download it again."
             ) from why
         except RuntimeError as why:  # a password, or a method that Python does not have
             raise PipelineError(f"{self}: it cannot be unpacked ({why}). Unpack it first.") from why
-        return target
+
+    def _refuse_size(self, unpacked: int) -> None:
+        limit = max(MAX_RATIO * self.path.stat().st_size, SPARED_BYTES)
+        limit = min(limit, MAX_BYTES)
+        if self.is_packed and unpacked > limit:
+            raise PipelineError(
+                f"{self}: it unpacks to over {limit:,} bytes. The limit is {MAX_RATIO} times the "
+                f"packed size, and {MAX_BYTES // 10**9} GB. If it is the right file, unpack it "
+                "yourself."
+            )
 
     def _open(self) -> IO[bytes] | gzip.GzipFile:
-        if not self.member:
-            return gzip.open(self.path)
-        with zipfile.ZipFile(self.path) as archive:  # The member keeps the file open.
-            return archive.open(self.member)
+        if self.member:
+            with zipfile.ZipFile(self.path) as archive:  # The member keeps the file open.
+                return archive.open(self.member)
+        return gzip.open(self.path) if self.is_packed else self.path.open("rb")
 
     def __str__(self) -> str:
         return f"{self.member.filename} in {self.path}" if self.member else str(self.path)
 
 
-def list_places(data: Path) -> tuple[list[Place], dict[Path, str]]:
-    """Return them by rank, and a message for each zip that cannot be read."""
-    paths = [data] if data.is_file() else [*data.glob("*"), *data.glob("[!.]*/*")]
-    places, broken = [], {}
-    for path in sorted(filter(os.path.isfile, paths)):
-        places.append(Place(path))
-        if path.suffix.lower() == ".zip" or path == data:
-            try:
-                with zipfile.ZipFile(path) as archive:
-                    places += [Place(path, member) for member in archive.infolist()]
-            except (zipfile.BadZipFile, OSError) as error:
-                broken[path] = f"{path} cannot be read as a zip ({error}). It may be incomplete."
-    return sorted(places, key=lambda place: place.rank), broken
+class Listing(NamedTuple):
+    places: list[Place]  # the nearest first
+    unreadable: list[str]  # a message for each thing that may hold a wanted file
+
+
+def list_places(data: Path, wanted: set[str]) -> Listing:
+    """`wanted` has the names of the CSVs, in lower case."""
+    listing = Listing([], [])
+    for path in _entries(data):
+        if os.path.isfile(path):
+            listing.places.append(Place(path))
+            if path.suffix.lower() == ".zip" or path == data:
+                _add_zip(path, listing)
+        elif path.name.lower() in wanted and not _holds_its_namesake(path):
+            listing.unreadable.append(
+                f"{path} is a folder, not a CSV. Spark writes a table so, in parts. Join the parts "
+                "into one file of that name, with one header, and move the folder away."
+            )
+    return listing
+
+
+def _entries(data: Path) -> list[Path]:
+    """Hidden ones are left out, such as a run's scratch folder and the ._NAME files of macOS."""
+    if data.is_file():
+        return [data]
+    patterns = ("[!.]*", "[!.]*/[!.]*", "[!.]*/[!.]*/[!.]*")
+    return [path for pattern in patterns for path in sorted(data.glob(pattern))]
+
+
+def _add_zip(path: Path, listing: Listing) -> None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = [member for member in archive.infolist() if not member.is_dir()]
+    except (zipfile.BadZipFile, OSError) as error:
+        listing.unreadable.append(
+            f"{path} cannot be read as a zip ({error}). It may be incomplete: download it again, "
+            "or move it out of the data folder."
+        )
+    else:
+        listing.places.extend(Place(path, member) for member in members)
+
+
+def _holds_its_namesake(folder: Path) -> bool:
+    return any(Place(path).name == folder.name.lower() for path in folder.glob("*"))

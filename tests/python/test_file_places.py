@@ -53,6 +53,7 @@ PLACES = {
     "a zip that points outside": lambda folder: zip_sample(folder / "a.zip", "../../").parent,
     "gzipped": gzip_sample,
     "one folder down": lambda folder: shutil.copytree(SAMPLE, folder / "archive [1]").parent,
+    "two folders down": lambda folder: shutil.copytree(SAMPLE, folder / "2018" / "june").parents[1],
 }
 
 
@@ -65,21 +66,18 @@ def test_the_files_are_read_and_nothing_else_is_written(folder, emptied, sample_
     assert sorted(folder.parent.rglob("*")) == before
 
 
-def test_a_loose_csv_wins_and_the_run_says_where_it_read(folder, database):
+def test_the_run_says_where_it_read(folder, database):
     archive = zip_sample(folder / "archive.zip")
-    (folder / SELLERS).write_bytes((SAMPLE / SELLERS).read_bytes() + b"new,01000,santos,SP\n")
     result = run(sys.executable, ROOT / "ingest.py", "--data", folder, "--database", database)
-    assert result.returncode == 0
-    assert result.stdout.splitlines()[:2] == [f"Reading {archive}", f"Reading {folder}"]
-    assert "raw.sellers: 21 lignes" in result.stdout
+    assert (result.returncode, result.stdout.splitlines()[0]) == (0, f"Reading {archive}")
 
 
 ALL = list(CSV_TABLES.values())
 ITEMS, GEOLOCATION = CSV_TABLES["order_items"], CSV_TABLES["geolocation"]
 
 
-def lay(folder, *layers):
-    """Each layer is a place, some files and their version, and is newer than the one before."""
+def lay(folder, *layers, step=60):
+    """Each layer is a place, some files and their version, saved `step` seconds after the last."""
     for age, (place, names, version) in enumerate(layers, start=1):
         contents = {name: (SAMPLE / name).read_bytes() + b"\n" * version for name in names}
         paths = [folder / place] if place.endswith(".zip") else [folder / place / n for n in names]
@@ -92,7 +90,7 @@ def lay(folder, *layers):
             for path in paths:
                 path.write_bytes(contents[path.name])
         for path in paths:
-            os.utime(path, (10**9 + 60 * age,) * 2)
+            os.utime(path, (10**9 + step * age,) * 2)
 
 
 def without(name):
@@ -100,52 +98,86 @@ def without(name):
 
 
 TWO_DELIVERIES = {
-    "a new zip, the old files in old/": ("newer", ("old", ALL, 0), ("archive.zip", ALL, 1)),
-    "a new zip, one old file loose": ("newer", ("", [ITEMS], 0), ("archive.zip", ALL, 1)),
-    "a new folder, the old files loose": ("newer", ("", ALL, 0), ("june", ALL, 1)),
-    "two zips": ("newer|more than one", ("archive.zip", ALL, 0), ("archive (1).zip", ALL, 1)),
+    "a zip, other files in old/": ("copies", ("old", ALL, 0), ("archive.zip", ALL, 1)),
+    "a zip, other files loose": ("copies", ("", ALL, 0), ("archive.zip", ALL, 1)),
+    "a file corrected beside its zip": ("copies", ("archive.zip", ALL, 0), ("", [ITEMS], 1)),
+    "a folder, other files loose": ("copies", ("", ALL, 0), ("june", ALL, 1)),
+    "two folders down": ("copies", ("", ALL, 0), ("2018/june", ALL, 1)),
+    "a zip two folders down": ("copies", ("", ALL, 0), ("2018/june/a.zip", ALL, 1)),
+    "two zips": ("copies", ("archive.zip", ALL, 0), ("archive (1).zip", ALL, 1)),
+    "a missing file, a whole backup": ("copies", ("backup", ALL, 0), ("", without(ITEMS), 1)),
+    "a missing file, the old zip": ("copies", ("archive.zip", ALL, 0), ("", without(ITEMS), 1)),
     "a missing file that a backup has": ("mixed", ("backup", [ITEMS], 0), ("", without(ITEMS), 0)),
-    "a missing file, a whole backup": ("mixed", ("backup", ALL, 0), ("", without(ITEMS), 1)),
-    "a missing file, the old zip": ("mixed", ("archive.zip", ALL, 0), ("", without(ITEMS), 1)),
+    "and two folders down": ("mixed", ("a/b", [ITEMS], 0), ("a", without(ITEMS), 0)),
     "half here, half below": ("mixed", ("backup", ALL[:5], 0), ("", ALL[5:], 1)),
 }
 ONE_DELIVERY = {
-    "a zip, then its files": (("archive.zip", ALL, 0), ("", ALL, 0)),
-    "files with their old dates, and their zip": (("archive", ALL, 0), ("archive.zip", ALL, 0)),
-    "corrected after unpacking": (("archive.zip", ALL, 0), ("", ALL, 0), ("", [ITEMS, SELLERS], 1)),
-    "corrected beside the folder": (("archive", ALL, 0), ("", [ITEMS], 1)),
+    "a zip, and its files": (("archive.zip", ALL, 0), ("", ALL, 0)),
+    "a zip, and its folder": (("archive", ALL, 0), ("archive.zip", ALL, 0)),
+    "a zip, and some of its files": (("some", ALL[:3], 0), ("archive.zip", ALL, 0)),
+    "a folder, and some of its files above": (("archive", ALL, 0), ("", ALL[:5], 0)),
     "one large file zipped": (("", without(GEOLOCATION), 0), ("geo.zip", [GEOLOCATION], 0)),
     "and unpacked by Explorer": (("", without(GEOLOCATION), 0), (GEOLOCATION, [GEOLOCATION], 0)),
+    "each unpacked by Explorer": tuple((f"june/{name}", [name], 0) for name in ALL),
     "the same zip twice": (("archive.zip", ALL, 0), ("archive (1).zip", ALL, 0)),
-    "new files, an older backup": (("backup", ALL, 0), ("old.zip", ALL, 0), ("", ALL, 1)),
+    "an old delivery in a hidden folder": ((".old", ALL, 1), ("", ALL, 0)),
 }
 
 
+@pytest.mark.parametrize("step", [60, -60], ids=["newer", "older"])
 @pytest.mark.parametrize("case", TWO_DELIVERIES)
-def test_two_deliveries_are_refused_and_both_are_named(folder, case):
+def test_two_deliveries_are_refused_and_both_are_named(folder, case, step):
     fault, *layers = TWO_DELIVERIES[case]
-    lay(folder, *layers)
-    with pytest.raises(PipelineError, match=fault) as raised:
+    lay(folder, *layers, step=step)
+    with pytest.raises(
+        PipelineError, match=f"(?si){fault}.*move .* out of the data folder"
+    ) as raised:
         find_files(folder)
     for place, _, _ in layers:
         assert str(folder / place) in str(raised.value)
 
 
 @pytest.mark.parametrize("case", ONE_DELIVERY)
-def test_one_delivery_gives_its_latest_files(folder, case):
+def test_one_delivery_is_read(folder, case):
     lay(folder, *ONE_DELIVERY[case])
-    versions = {name: version for _, names, version in ONE_DELIVERY[case] for name in names}
-    for file in find_files(folder):
-        name = file.table.file
-        assert file.place.size == (SAMPLE / name).stat().st_size + versions[name]
+    sizes = {file.table.file: file.place.size for file in find_files(folder)}
+    assert sizes == {name: (SAMPLE / name).stat().st_size for name in ALL}
 
 
-@pytest.mark.parametrize("name", ["olist_sellers_dataset (1).csv", "archive.zip"])
-def test_a_second_or_unfinished_download_is_not_passed_over(folder, name):
+@pytest.mark.parametrize(
+    "name", ["{} (1).csv", "{}(2).CSV", "{}.csv.gz", "{} (1).csv.gz", "{}.csv (1).gz"]
+)
+def test_a_second_download_must_be_identical(folder, name):
     lay(folder, ("", ALL, 0))
-    (folder / name).write_text("new")
-    with pytest.raises(PipelineError, match=f"(?s)(?=.*newer).*{re.escape(name)}"):
+    copy = folder / name.format(SELLERS.removesuffix(".csv"))
+    content = (SAMPLE / SELLERS).read_bytes()
+    pack = gzip.compress if name.endswith(".gz") else bytes
+    copy.write_bytes(pack(content[:99]) + pack(content[99:]))
+    assert len(find_files(folder)) == len(ALL)
+
+    copy.write_bytes(pack(content.replace(b",SP", b",RJ", 1)))
+    with pytest.raises(PipelineError, match=f"(?s)different copies.*{re.escape(copy.name)}"):
         find_files(folder)
+
+
+def test_an_unfinished_download_is_not_passed_over(folder):
+    (folder / "archive.zip").write_text("cut")
+    lay(folder, ("", ALL, 0))
+    with pytest.raises(PipelineError, match=r"archive\.zip cannot be read as a zip"):
+        find_files(folder)
+
+
+@pytest.mark.parametrize(
+    "beside", [without(SELLERS), ALL], ids=["missing", "an older one is there"]
+)
+def test_a_folder_of_parts_is_called_what_it_is(folder, beside):
+    lay(folder, ("", beside, 0))
+    parts = folder / "spark" / SELLERS
+    parts.mkdir(parents=True)
+    shutil.copy(SAMPLE / SELLERS, parts / "part-00000.csv")
+    with pytest.raises(PipelineError, match=f"{re.escape(str(parts))} is a folder") as raised:
+        find_files(folder)
+    assert "Download" not in str(raised.value)
 
 
 def test_a_missing_file_of_the_owners_is_not_on_kaggle_or_in_the_sample(project, database):
