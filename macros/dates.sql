@@ -30,6 +30,19 @@
 {%- endmacro %}
 
 
+{#- A raw value as a date, or null. It is what parse_timestamp() reads, if that is at midnight. -#}
+{% macro parse_date(column) -%}
+    {%- set moment = '(' ~ parse_timestamp(column) ~ ')' -%}
+    case when {{ moment }}::time = time '00:00' then {{ moment }}::date end
+{%- endmacro %}
+
+
+{#- True for the kinds of column that need join_date_order(). -#}
+{% macro is_dated(kind) -%}
+    {%- do return(kind in ('timestamp', 'date')) -%}
+{%- endmacro %}
+
+
 {#-
     A join that gives a raw table one more column, _date_order: how its file writes 01/02/2018.
 
@@ -39,7 +52,7 @@
 -#}
 {% macro join_date_order(table) -%}
     {%- set columns = [] -%}
-    {%- for name, rule in table.columns.items() if rule.kind == 'timestamp' -%}
+    {%- for name, rule in table.columns.items() if is_dated(rule.kind) -%}
         {%- do columns.append(identifier(name)) -%}
     {%- endfor -%}
     {%- set above_12 = '(1[3-9]|2\\d|3[01])' -%}

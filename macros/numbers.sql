@@ -53,3 +53,31 @@
         {% endfor -%}
     end
 {%- endmacro %}
+
+
+{#-
+    A raw value as a signed number with any decimals, or null. A point is always decimal. So is a
+    comma, but 1,234 could be a thousand. Scripts write a small number as 1e-05, with all its
+    digits; a spreadsheet writes a large one as 1.23E+15, and has rounded it.
+-#}
+{% macro parse_signed_number(column) -%}
+    {%- set digits = '(\\d+[.,]?\\d*|[.,]\\d+)' -%}
+    {%- set text = "translate(trim(" ~ column ~ ", '" ~ padding() ~ "'), ',\u2212', '.-')" -%}
+    case
+        when {{ has_thousands_comma(column) }} then null
+        when {{ spells(column, sign() ~ digits ~ '(e-\\d+)?') }} and isfinite(try_cast({{ text }} as double))
+            then try_cast({{ text }} as double)
+    end
+{%- endmacro %}
+
+
+{#- True for 1,234 and -12,345, and not for 0,125 or 1234,567. -#}
+{% macro has_thousands_comma(column) -%}
+    {{ spells(column, sign() ~ '[1-9]\\d{0,2},\\d{3}') }}
+{%- endmacro %}
+
+
+{#- An optional plus, hyphen or typeset minus, as a pattern. -#}
+{% macro sign() -%}
+    {%- do return('[-+\u2212]?') -%}
+{%- endmacro %}

@@ -35,8 +35,8 @@
                     {{ key }} as row_key,
                     {{ identifier(name) }} as value,
                     {{ rule.required | default(false) }} as is_required,
-                    {{ '_date_order,' if rule.kind == 'timestamp' }}
-                from {{ table.relation }} {{ date_order if rule.kind == 'timestamp' }}
+                    {{ '_date_order,' if is_dated(rule.kind) }}
+                from {{ table.relation }} {{ date_order if is_dated(rule.kind) }}
             {% endset %}
             {% do cells_by_kind.setdefault(rule.kind, []).append(cells) %}
         {% endfor %}
@@ -71,10 +71,23 @@
         'score': 'not a score from 1 to 5',
         'integer': 'not a whole number',
         'money': 'not an amount with at most two decimals',
+        'number': 'not a number, such as -0.125; write it without a thousands separator or a unit',
+        'flag': 'not 1 or 0, true or false, or yes or no',
         'coordinate': 'not a number of degrees from -180 to 180',
     }.get(kind, 'not readable as ' ~ kind)) -%}
     {%- if kind == 'timestamp' -%}
         {{ why_not_a_date(column) }}
+    {%- elif kind == 'date' -%}
+        case
+            when {{ parse_timestamp(column) }} is not null then 'it has a time of day; declare it as a timestamp'
+            else {{ why_not_a_date(column) }}
+        end
+    {%- elif kind == 'number' -%}
+        case
+            when {{ has_thousands_comma(column) }}
+                then 'the comma could mark thousands or decimals; write 1234 or 1.234'
+            else {{ reason }}
+        end
     {%- elif kind in ('money', 'integer') -%}
         case
             when regexp_matches({{ column }}, '^\D*-\D*\d') then 'must not be negative'
@@ -224,7 +237,7 @@
                 {{ parse(identifier(name), table.columns[name].kind) }} as {{ identifier(name) }},
             {%- endfor %}
         from {{ table.relation }}
-        {% for name in names if table.columns[name].kind == 'timestamp' -%}
+        {% for name in names if is_dated(table.columns[name].kind) -%}
             {{ join_date_order(table) if loop.first }}
         {%- endfor %}
     )

@@ -60,3 +60,12 @@
     {%- set spelling = "lower(trim(" ~ column ~ ", '" ~ padding() ~ "'))" -%}
     {{ lookup(spelling, choices | map('lower') | list, choices) }}
 {%- endmacro %}
+
+
+{#- A raw value as 1 or 0, or null. It may be in English, Portuguese or French. -#}
+{% macro parse_flag(column) -%}
+    case
+        when {{ spells(column, '1([.,]0+)?|true|yes|verdadeiro|sim|vrai|oui') }} then 1
+        when {{ spells(column, '0([.,]0+)?|false|no|falso|n[ãa]o|faux|non') }} then 0
+    end
+{%- endmacro %}

@@ -63,10 +63,16 @@
         {{ parse_number(column, 'integer', decimals=0) }}
     {%- elif kind == 'money' -%}
         {{ parse_number(column, 'decimal(18, 2)', decimals=2, currency='R\\$') }}
+    {%- elif kind == 'number' -%}
+        {{ parse_signed_number(column) }}
+    {%- elif kind == 'flag' -%}
+        {{ parse_flag(column) }}
     {%- elif kind == 'coordinate' -%}
         {{ parse_coordinate(column) }}
     {%- elif kind == 'timestamp' -%}
         {{ parse_timestamp(column) }}
+    {%- elif kind == 'date' -%}
+        {{ parse_date(column) }}
     {%- else -%}
         {{ exceptions.raise_compiler_error(
             'sources.yml gives a column the unknown kind "' ~ kind ~ '". docs/developing.md lists the kinds.'
