@@ -90,7 +90,7 @@ models:
         description: The category in English, else in Portuguese; null when the product has none.
         data_type: varchar
       - name: category_label
-        description: product_category, else 'unknown'. Group by this one.
+        description: product_category, else 'unknown', in one spelling where only the case differs. Group by this one.
         data_type: varchar
         constraints: [{type: not_null}]
       - name: product_photos_qty

@@ -95,6 +95,31 @@ unit_tests:
         untranslated,pc_gamer,pc_gamer
         uncategorised,,unknown
 
+  - name: labels_that_differ_only_in_case_are_one
+    model: dim_products
+    given:
+      - input: ref('stg_products')
+        format: csv
+        rows: |
+          product_id,product_category_name
+          capitals,casa
+          lower_case,jardim
+          alone,dvds
+      - input: ref('stg_category_translation')
+        format: csv
+        rows: |
+          product_category_name,product_category_name_english
+          casa,Home_Garden
+          jardim,home_garden
+          dvds,DVDs
+    expect:
+      format: csv
+      rows: |
+        product_id,product_category,category_label
+        capitals,Home_Garden,home_garden
+        lower_case,home_garden,home_garden
+        alone,DVDs,DVDs
+
   - name: an_item_is_shipped_late_only_after_its_limit
     model: fct_order_items
     given:
