@@ -44,8 +44,8 @@
             {# The quick way for Olist's own ids. -#}
             when strlen({{ column }}) = 32 and {{ is_bare(column, '0') }}
                 then {{ column }}
-            {# A spreadsheet rounds an id that looks like a number to 1.23E+31. -#}
-            when not contains({{ column }}, 'E+') then {{ parse_text(column) }}
+            {# A spreadsheet rounds an id that looks like a number to 1.23E+31, and a script to 1.23e+31. -#}
+            when not regexp_matches({{ column }}, '(?i)\d([.,]\d+e[+-]?|e\+)\d') then {{ parse_text(column) }}
         end
     {%- elif kind == 'status' -%}
         {{ parse_choice(column, all_statuses()) }}

@@ -101,7 +101,7 @@ def test_coordinates(read, degrees, point, pad):
     st.datetimes(datetime(1900, 1, 1), datetime(2099, 12, 31)),
     st.sampled_from(["iso", "day-first", "month-first"]),
     st.sampled_from("/-."),
-    st.sampled_from(["", " %H:%M", " %H:%M:%S", "T%H:%M:%S", "T%H:%M:%SZ", " %H:%M:%S UTC", " %H:%M:%S+00", " %H:%M:%S.%f789 +0000", " %I:%M %p UTC", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S.%f"]),
+    st.sampled_from(["", " %H:%M", " %H:%M:%S", "T%H:%M:%S", "T%H:%M:%SZ", " %H:%M:%S UTC", " %H:%M:%S+00", " %H:%M:%S.%f789 +0000", " %I:%M %p UTC", " %I:%M %p", " %I:%M:%S %p", " %I:%M:%S.%f %p", " %H:%M:%S.%f"]),
     st.booleans(),
     st.booleans(),
 )  # fmt: skip
@@ -152,3 +152,8 @@ def test_an_amount_needs_no_zero_before_its_separator(read):
 
 def test_three_decimals_are_a_coordinate_not_thousands(read):
     assert read("coordinate", "-46.782") == read("coordinate", "-46,782") == -46.782
+
+
+def test_a_time_may_have_both_a_fraction_and_am_or_pm(read):
+    assert read("timestamp", "09/19/2017 09:45:35.000 AM") == datetime(2017, 9, 19, 9, 45, 35)
+    assert read("timestamp", "09/19/2017 12:45:35.25 am") == datetime(2017, 9, 19, 0, 45, 35, 250000)
