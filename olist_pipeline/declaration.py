@@ -17,7 +17,7 @@ class Table(NamedTuple):
     name: str
     file: str
     kinds: dict[str, str]  # by column
-    has_required_column: bool
+    required: set[str]  # the columns in which every row needs a value
     is_on_kaggle: bool = False
 
 
@@ -70,7 +70,7 @@ def _table(entry: dict[str, Any]) -> Table:
         name=entry["name"],
         file=_meta(entry)["file"],
         kinds={column: rule.get("kind", "text") for column, rule in rules.items()},
-        has_required_column=any(rule.get("required") for rule in rules.values()),
+        required={column for column, rule in rules.items() if rule.get("required")},
         is_on_kaggle=bool(_meta(entry).get("on_kaggle")),
     )
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -50,7 +50,7 @@ def find_header(path: Path, table: Table) -> Header:
             width = max([len(cells), *widths], key=widths.__getitem__)
             # Undeclared columns are left out where they can be, since one may hold a formula that
             # was filled down past the last row.
-            data = table.kinds if table.has_required_column else list(filter(None, names))
+            data = table.kinds if table.required else list(filter(None, names))
             positions = [names.index(name) for name in data]
             return Header(table, delimiter, lines[:line_number], names, width, positions)
     raise PipelineError(table.file + _why_no_header(lines, table))
@@ -106,14 +106,7 @@ def _why_no_header(lines: list[str], table: Table) -> str:
     best = max(rows, key=lambda row: sum(_plain(column) in row for column in table.kinds))
     missing = [column for column in table.kinds if _plain(column) not in best]
     if len(missing) < len(table.kinds):
-        spare = best.keys() - map(_plain, table.kinds)
-        guesses = "".join(
-            f' Is "{best[guess]}" meant for {column}?'
-            for column in missing
-            for guess in get_close_matches(_plain(column), spare, 1, 0.75)
-        )
-        advice = guesses or " Add it, or restore the file."
-        return f": the header lacks the column {', '.join(missing)}.{advice}"
+        return _describe_missing(missing, best, table)
     for number, line in enumerate(lines, start=1):
         if NOT_UTF8.search(line):
             return _not_utf8(number)
@@ -121,6 +114,30 @@ def _why_no_header(lines: list[str], table: Table) -> str:
         f": no header in the first {MAX_HEAD_CHARACTERS:,} characters. It must name "
         f"{', '.join(table.kinds)}, separated by commas, semicolons or tabs."
     )
+
+
+def _describe_missing(missing: list[str], header: dict[str, str], table: Table) -> str:
+    """`header` has each name as written, by its plain form."""
+    declared = set(map(_plain, table.kinds))
+    spare = [name for plain, name in header.items() if plain not in declared]
+
+    sentences = [f": the header lacks the column {', '.join(missing)}."]
+    for column in missing:
+        if misspelt := [name for name in spare if _is_misspelling(name, column)]:
+            sentences.append(f'Is "{misspelt[0]}" meant for {column}?')
+        elif column in table.required:
+            sentences.append(f"Add {column}, or restore the file.")
+        else:
+            sentences.append(f"No row needs a {column}, so an empty column of that name will do.")
+    return " ".join(sentences)
+
+
+def _is_misspelling(name: str, column: str) -> bool:
+    """Only the words that differ count, or customer_name would pass for customer_state."""
+    written, meant = _plain(name).split("_"), _plain(column).split("_")
+    only_written = "".join(word for word in written if word not in meant)
+    only_meant = "".join(word for word in meant if word not in written)
+    return SequenceMatcher(None, only_written, only_meant).ratio() >= 0.75
 
 
 def _not_utf8(line_number: int) -> str:

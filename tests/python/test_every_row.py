@@ -14,7 +14,7 @@ from olist_pipeline.reading import table
 from olist_pipeline.reading.locate import InputFile
 from olist_pipeline.reading.places import Place
 
-TABLE = Table("t", "t.csv", dict.fromkeys("abc", "text"), has_required_column=True)
+TABLE = Table("t", "t.csv", dict.fromkeys("abc", "text"), required={"a"})
 ODD_ROWS = [
     *("x,y,z\r", "x,y,z\n", "x,y,z\r\n", "x,y,z\r\r\n", "\n", "\r\n", ",,\n", "x,y,z", "x,y,", "x,y", "x"),
     *('x,"y\nz",""""\n', 'x,"y,\r\n\r\n",z\r\n', 'x,"y\rz",z\n', 'x,y"z,w\n', 'x,"y', "x,y,z,\n", "x,y,z,w\r\n"),

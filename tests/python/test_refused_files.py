@@ -4,7 +4,7 @@ import pathlib
 import re
 
 import pytest
-from support import assert_refused, names_in, refresh
+from support import assert_refused, assert_succeeded, edited, names_in, refresh, replace_in
 
 from ingest import CSV_TABLES, load_raw
 from olist_pipeline.errors import PipelineError
@@ -16,7 +16,8 @@ TWO_LINE_ROW = b'a2,01000,"santos\ncentro",SP\n'
 DAMAGED = {
     "empty": (b"", "the file is empty"),
     "LFS pointer": (b"version https://git-lfs.github.com/spec/v1\nsize 1\n", "Git LFS pointer"),
-    "missing column": (HEADER.replace(b"seller_city", b"city") + ROW, "lacks the column seller_city. Add it"),
+    "missing column": (HEADER.replace(b"seller_id", b"id") + ROW, "lacks the column seller_id. Add seller_id, or"),
+    "missing optional column": (HEADER.replace(b"seller_city", b"city") + ROW, "lacks the column seller_city. No row needs .* an empty column"),
     "misspelt column": (HEADER.replace(b"seller_city", b"seler city") + ROW, 'Is "seler city" meant for seller_city'),
     "another file": (b"product_category_name,product_category_name_english\na,b\n", "columns of product_category_name_translation.csv. Were the two files swapped"),
     "short row": (HEADER + b"a3,010\n" + ROW, r"before the column seller_city\.\n    line 2"),
@@ -89,3 +90,31 @@ def test_a_file_that_is_still_being_written_is_refused(data, database, monkeypat
     monkeypatch.setattr(table, "find_header", find_header_while_it_grows)
     with pytest.raises(PipelineError, match="changed while it was read"):
         load_raw(data, database)
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "written", "is_offered"),
+    [
+        ("customers", "customer_state", "customer_name", False),
+        ("products", "product_length_cm", "product_volume_cm", False),
+        ("products", "product_weight_g", "product_weight_kg", False),
+        ("products", "product_length_cm", "product_lenght_cm", True),
+        ("customers", "customer_state", "CustomerState", True),
+        ("customers", "customer_state", "costumer_state", True),
+    ],
+)
+def test_only_a_misspelling_is_offered(data, database, name, column, written, is_offered):
+    replace_in(data / CSV_TABLES[name], column, written)
+    with pytest.raises(PipelineError, match=f"lacks the column {column}") as raised:
+        load_raw(data, database)
+    assert (written in str(raised.value)) == is_offered
+
+
+def test_an_empty_column_does_for_one_that_is_not_required(data, warehouse):
+    with edited(data, "products") as products:
+        for product in products:
+            del product["product_photos_qty"]
+    assert_refused(refresh(data, warehouse), "product_photos_qty, so an empty column")
+    with edited(data, "products") as products:
+        products[0]["product_photos_qty"] = ""
+    assert_succeeded(refresh(data, warehouse))

@@ -156,4 +156,6 @@ def test_three_decimals_are_a_coordinate_not_thousands(read):
 
 def test_a_time_may_have_both_a_fraction_and_am_or_pm(read):
     assert read("timestamp", "09/19/2017 09:45:35.000 AM") == datetime(2017, 9, 19, 9, 45, 35)
-    assert read("timestamp", "09/19/2017 12:45:35.25 am") == datetime(2017, 9, 19, 0, 45, 35, 250000)
+    assert read("timestamp", "09/19/2017 12:45:35.25 am") == datetime(
+        2017, 9, 19, 0, 45, 35, 250000
+    )
