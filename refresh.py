@@ -33,7 +33,10 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
                 refuse_sample_over_real(connection, options.parquet, items)
 
             notes = steps.make_room_for_models(connection, project, options.full_refresh)
-            with console.progress_bar(len(project.due), hidden=options.verbose) as advance:
+            with (
+                steps.naming_empty_files(load.counts),
+                console.progress_bar(len(project.due), hidden=options.verbose) as advance,
+            ):
                 build = project.build(connection, options.full_refresh, advance)
             console.print_build(build)
 

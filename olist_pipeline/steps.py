@@ -1,14 +1,16 @@
 """The steps that need more than one of the three folders, which do not import each other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
 from olist_pipeline.building.project import DbtProject
 from olist_pipeline.built import Built
 from olist_pipeline.database import CORES, Connection, raw_table
-from olist_pipeline.declaration import FOLLOWS_LAST_LOAD
+from olist_pipeline.declaration import FOLLOWS_LAST_LOAD, csv_tables
+from olist_pipeline.errors import PipelineError
 from olist_pipeline.publishing import catalog, set_aside
 from olist_pipeline.publishing.draft import Draft, Warehouse
 from olist_pipeline.publishing.record import read_record, updated, write_record
@@ -43,6 +45,7 @@ def load(
 
     notes = _make_room_for_files(connection, delivery, project)
     sizes = load_files(connection, delivery.files, draft.path.parent, pool)
+    counts = {table: size.rows for table, size in sizes.items()}
     is_sample = succession.loaded_orders(connection) is Orders.SAMPLE
 
     warnings = []
@@ -52,11 +55,22 @@ def load(
         known = updated(read_record(connection), project().relations)
         notes += set_aside.move_history(connection, known)
     elif before is not Orders.NONE:
-        warnings = succession.check_going_back(connection, FOLLOWS_LAST_LOAD in delivery.accept)
+        with naming_empty_files(counts):
+            warnings = succession.check_going_back(connection, FOLLOWS_LAST_LOAD in delivery.accept)
 
     record_load(connection, delivery, sizes, is_sample)
-    counts = {table: size.rows for table, size in sizes.items()}
     return Load(counts, notes, warnings, is_sample)
+
+
+@contextmanager
+def naming_empty_files(counts: dict[str, int]) -> Iterator[None]:
+    """Put them first in a refusal, since an empty file makes faults appear in all the others."""
+    try:
+        yield
+    except PipelineError as error:
+        empty = [csv_tables()[table] for table, rows in counts.items() if rows == 0]
+        lines = [f"{file} has a header and no row, which may cause what follows." for file in empty]
+        raise PipelineError("\n".join([*lines, str(error)])) from error
 
 
 def _make_room_for_files(

@@ -96,6 +96,23 @@ def test_files_with_no_order_at_all_can_be_accepted(data, database):
     assert "Commandes: 0" in refresh(data, database, "--accept", "files_have_rows").stdout
 
 
+@pytest.mark.parametrize("table", ["orders", "customers", "order_payments"])
+def test_a_file_with_only_its_header_is_named_first(data, database, table):
+    with edited(data, table) as rows:
+        rows.clear()
+    result = refresh(data, database)
+    assert_refused(result)
+    assert result.stderr.strip().startswith(f"{CSV_TABLES[table]} has a header and no row")
+
+
+def test_an_empty_orders_file_is_named_before_the_orders_that_it_loses(other_data, data, warehouse):
+    load_raw(other_data, warehouse)
+    with edited(data, "orders") as orders:
+        orders.clear()
+    with pytest.raises(PipelineError, match=f"(?s)^{CSV_TABLES['orders']} has a header.*they lack"):
+        load_raw(data, warehouse)
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
