@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 from datetime import date
+from decimal import Decimal
 
 import duckdb
 import pytest
@@ -12,9 +13,12 @@ from support import (
     KNOWN_MARTS,
     ROOT,
     SAMPLE,
+    STAGING,
     assert_succeeded,
     code_blocks,
+    contents,
     dbt,
+    execute,
     query,
     refresh,
     replace_in,
@@ -61,6 +65,7 @@ def test_the_recipes(project):
     assert query(database, total + "agg_state_sales") == query(database, total + "agg_daily_sales")
     assert query(database, "select count(*) from seller_history") == [(20,)]
     assert query(database, "from stg_targets") == [(date(2018, 1, 1), 1_000_000)]
+    assert query(database, "from yearly_targets") == [(2018, Decimal("9000000.50"))]
     assert query(database, "select sum(product_name_length) from stg_products") == query(
         database, "select sum(product_name_lenght::int) from raw.products"
     )
@@ -75,6 +80,23 @@ def test_the_recipe_for_deleting_an_aggregate(project, warehouse, mart):
     result = refresh(SAMPLE, warehouse, project=project)
     assert_succeeded(result)
     assert f"Moved the table analytics.{mart} to set_aside" in result.stdout
+
+
+def test_the_compact_copy_is_whole_and_has_no_remains(warehouse):
+    execute(warehouse, "create table erased as select 'a name to forget' as name")
+    execute(warehouse, "create table kept as select 'a name to keep' as name")
+    execute(warehouse, "drop table erased")
+    assert b"a name to forget" in warehouse.read_bytes()
+
+    [recipe] = code_blocks("docs/developing.md", "python")
+    assert_succeeded(run(sys.executable, "-c", recipe, cwd=warehouse.parent))
+    copy = warehouse.parent / "compact" / "olist.duckdb"
+    assert b"a name to keep" in copy.read_bytes()
+    assert b"a name to forget" not in copy.read_bytes()
+    assert contents(copy, KNOWN_MARTS + STAGING) == contents(warehouse, KNOWN_MARTS + STAGING)
+    result = refresh(SAMPLE, copy)
+    assert_succeeded(result)
+    assert "set_aside" not in result.stdout
 
 
 def test_the_workflow_runs_the_readmes_commands():
