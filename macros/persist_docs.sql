@@ -7,7 +7,7 @@
         {% call statement('persist_docs') %}
             comment on {{ relation.type }} {{ relation }} is {{ literal(model.description) }};
             {% for name, column in model.columns.items() %}
-                comment on column {{ relation }}.{{ identifier(name) }} is {{ literal(column.description) }};
+                comment on column {{ relation }}.{{ quoted_name(name) }} is {{ literal(column.description) }};
             {% endfor %}
         {% endcall %}
     {% else %}

@@ -33,7 +33,7 @@
                     {{ literal(name) }} as column_name,
                     rowid + 1 as row_number,
                     {{ key }} as row_key,
-                    {{ identifier(name) }} as value,
+                    {{ quoted_name(name) }} as value,
                     {{ rule.required | default(false) }} as is_required,
                     {{ '_date_order,' if is_dated(rule.kind) }}
                 from {{ table.relation }} {{ date_order if is_dated(rule.kind) }}
@@ -145,7 +145,7 @@
 -#}
 {% macro footers(table) %}
     {% set name = (table.key or table.columns) | first %}
-    {% set label = identifier(name) %}
+    {% set label = quoted_name(name) %}
     {% set total = '((grand|sub)\\W*)?(tota(l|ls|is|ux)|sum|soma|somme|count|contagem)(\\W+g[eé]n?[eé]?ral)?' %}
     select
         {{ literal(table.file) }} as file_name,
@@ -164,7 +164,7 @@
         or case when strlen({{ label }}) != 32 or contains({{ label }}, ' ') then
             not regexp_full_match({{ parse_text(label) }}, '\w{32}')
             and (select strlen({{ label }}) from {{ table.relation }} where rowid = 0) = 32
-            and not regexp_matches(concat(''{% for other in table.columns if other != name %}, {{ identifier(other) }}{% endfor %}), '(?i)[a-z]')
+            and not regexp_matches(concat(''{% for other in table.columns if other != name %}, {{ quoted_name(other) }}{% endfor %}), '(?i)[a-z]')
         end
     {% endif %}
 {% endmacro %}
@@ -173,7 +173,7 @@
 {#- Every row of a raw table whose key is on another row too. -#}
 {% macro repeated_keys(table) %}
     {% set rows = readable_rows(table, table.key) %}
-    {% set key %}{% for name in table.key %}{{ identifier(name) }}{{ ', ' if not loop.last }}{% endfor %}{% endset %}
+    {% set key %}{% for name in table.key %}{{ quoted_name(name) }}{{ ', ' if not loop.last }}{% endfor %}{% endset %}
     select
         file_name,
         {{ literal(table.key | join(' + ')) }} as column_name,
@@ -194,14 +194,14 @@
         {{ literal(name) }} as column_name,
         row_number,
         null as row_key,
-        {{ identifier(name) }}::varchar as value,
+        {{ quoted_name(name) }}::varchar as value,
         {{ literal('the ' ~ name | replace('_id', '') ~ ' is not in the ' ~ other.name ~ ' file') }} as problem
     from {{ readable_rows(table, [name]) }}
     anti join (
-        select hash({{ identifier(name) }}::varchar) as _known from {{ readable_rows(other, [name]) }}
+        select hash({{ quoted_name(name) }}::varchar) as _known from {{ readable_rows(other, [name]) }}
         union all
         select hash(null::varchar)  -- A missing value breaks no link.
-    ) on hash({{ identifier(name) }}::varchar) = _known
+    ) on hash({{ quoted_name(name) }}::varchar) = _known
 {% endmacro %}
 
 
@@ -234,7 +234,7 @@
             rowid + 1 as row_number,
             {{ row_key(table) }} as row_key,
             {%- for name in names %}
-                {{ parse(identifier(name), table.columns[name].kind) }} as {{ identifier(name) }},
+                {{ parse(quoted_name(name), table.columns[name].kind) }} as {{ quoted_name(name) }},
             {%- endfor %}
         from {{ table.relation }}
         {% for name in names if is_dated(table.columns[name].kind) -%}
@@ -246,5 +246,5 @@
 
 {#- Text to search a file for, such as "order_id 00125cb6". Null for a table without a key. -#}
 {% macro row_key(table) -%}
-    {{ literal(table.key[0] ~ ' ') ~ ' || ' ~ identifier(table.key[0]) if table.key else 'null::varchar' }}
+    {{ literal(table.key[0] ~ ' ') ~ ' || ' ~ quoted_name(table.key[0]) if table.key else 'null::varchar' }}
 {%- endmacro %}

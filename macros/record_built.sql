@@ -19,20 +19,23 @@
     {% endfor %}
 
     {% if rows %}
-        create schema if not exists raw_meta;
-        create table if not exists raw_meta.project_tables (
-            schema_name varchar, relation_name varchar, resource_type varchar, by_refresh boolean
-        );
-        {# A warehouse of format 3 lacks these two. #}
-        alter table raw_meta.project_tables add column if not exists materialization varchar;
-        alter table raw_meta.project_tables add column if not exists code varchar;
+        {#- Run here and not returned: dbt 2 would render a hook's result, with the models' Jinja in it. #}
+        {% call statement('record_built', auto_begin=false) %}
+            create schema if not exists raw_meta;
+            create table if not exists raw_meta.project_tables (
+                schema_name varchar, relation_name varchar, resource_type varchar, by_refresh boolean
+            );
+            {# A warehouse of format 3 lacks these two. #}
+            alter table raw_meta.project_tables add column if not exists materialization varchar;
+            alter table raw_meta.project_tables add column if not exists code varchar;
 
-        merge into raw_meta.project_tables as record
-        using (values {{ rows | join(', ') }}) as built (schema_name, relation_name, resource_type, materialization, code)
-            on lower(record.schema_name) = lower(built.schema_name)
-            and lower(record.relation_name) = lower(built.relation_name)
-        when matched then update set
-            resource_type = built.resource_type, materialization = built.materialization, code = built.code
-        when not matched then insert by name
+            merge into raw_meta.project_tables as record
+            using (values {{ rows | join(', ') }}) as built (schema_name, relation_name, resource_type, materialization, code)
+                on lower(record.schema_name) = lower(built.schema_name)
+                and lower(record.relation_name) = lower(built.relation_name)
+            when matched then update set
+                resource_type = built.resource_type, materialization = built.materialization, code = built.code
+            when not matched then insert by name
+        {% endcall %}
     {% endif %}
 {% endmacro %}

@@ -1,5 +1,5 @@
-{#- Any text as an SQL name. -#}
-{% macro identifier(name) -%}
+{#- Any text as an SQL name. dbt 2 does not let a macro be called identifier. -#}
+{% macro quoted_name(name) -%}
     "{{ name | replace('"', '""') }}"
 {%- endmacro %}
 
@@ -25,5 +25,5 @@
 {#- A select list of all columns but those named, and a null one so that it is never empty. -#}
 {% macro other_columns(names) -%}
     null::varchar as _none,
-    *{% for name in names %}{{ ' exclude (' if loop.first }}{{ identifier(name) }}{{ ')' if loop.last else ', ' }}{% endfor %}
+    *{% for name in names %}{{ ' exclude (' if loop.first }}{{ quoted_name(name) }}{{ ')' if loop.last else ', ' }}{% endfor %}
 {%- endmacro %}

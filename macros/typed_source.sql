@@ -14,7 +14,7 @@
         {%- set table = declared_tables()[source_table.identifier] -%}
         select
             {%- for name, rule in table.columns.items() %}
-                {%- set column = identifier(name) %}
+                {%- set column = quoted_name(name) %}
                 coalesce(
                     {{ parse(column, rule.kind) }},
                     case when {{ 'true' if rule.required else 'not ' ~ is_missing(column) }} then error(concat(

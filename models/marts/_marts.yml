@@ -344,7 +344,7 @@ models:
         data_tests:
           - unique_within:
               name: unique_fct_order_payments_key
-              arguments: {group: order_id}
+              arguments: {within: order_id}
       - name: payment_type
         description: Such as credit_card, boleto, voucher or debit_card.
         data_type: varchar
@@ -366,7 +366,7 @@ models:
         data_tests:
           - unique_within:
               name: unique_fct_order_reviews_key
-              arguments: {group: order_id}
+              arguments: {within: order_id}
       - name: order_id
         description: "{{ doc('order_id') }}"
         data_type: varchar
