@@ -230,6 +230,12 @@ def test_a_database_name_that_cannot_work_is_refused_at_once(database, name):
     assert names_in(database.parent) == []
 
 
+def test_an_empty_build_passes(project, warehouse):
+    database = shutil.copy(warehouse, project)
+    assert_succeeded(dbt(project, "build", "--empty"))
+    assert query(database, "from fct_orders") == query(database, "from last_refresh") == []
+
+
 def test_the_memory_limit_and_the_offline_settings_reach_dbt(project, database):
     (project / "models" / "settings.sql").write_text(
         "{{ config(materialized='table') }} select current_setting('memory_limit') as memory, "
