@@ -42,9 +42,6 @@ data_tests:
     # "up to" is over each day's export with one row per review_id, in groups of over 500 orders.
     agreement:
       +tags: agreement
-      # A check named by --accept counts 1 and only warns. Any other counts 2 and fails.
-      +fail_calc: coalesce(max(if(is_accepted, 1, 2)), 0)
-      +error_if: "> 1"
 
       files_have_rows:
         +meta:

@@ -1,11 +1,21 @@
 {#-
-    Ends a test of tests/dbt/agreement/. Each row of `measures` has a measure's name, an example such
-    as an id, and what it adds to `found` and to `total`. This keeps the measures whose sums exceed
-    the limit of that name in dbt_project.yml.
+    Ends a test of tests/dbt/agreement/, and makes it a check that can be accepted.
+
+    Each row of `measures` has a measure's name, an example such as an id, and what it adds to
+    `found` and to `total`. This keeps the measures whose sums exceed the limit of that name in
+    dbt_project.yml.
 -#}
 {% macro beyond_limits(measures) %}
-    {#- A failed test stops the models below it. Waiting for this one lets all checks speak in one run. #}
-    {% do ref('fct_orders') %}
+    {#- A check that --accept has named counts 1, and only warns. Any other counts 2, and fails. #}
+    {{ config(fail_calc='coalesce(max(if(is_accepted, 1, 2)), 0)', error_if='> 1') }}
+
+    {#-
+        When a test fails, dbt skips the models that come after those that it reads. Most checks read
+        fct_orders, so one that failed before it was built would hide them, and a user would learn
+        of one fault in each run. So every check waits for that model.
+    #}
+    -- depends_on: {{ ref('fct_orders') }}
+
     {% set loaded_files = source('olist_load', 'loaded_files') %}
     {% set limits = model.config.meta.get('limits', {}) if execute else {} %}
     select

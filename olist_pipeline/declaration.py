@@ -34,8 +34,10 @@ def csv_tables() -> dict[str, str]:
 
 def acceptable_checks() -> list[str]:
     with read_yaml("dbt_project.yml") as document:
-        checks = document["data_tests"]["olist_pipeline"]["agreement"]
-        return [name for name in checks if not name.startswith("+")] + [FOLLOWS_LAST_LOAD]
+        settings = document["data_tests"]["olist_pipeline"]["agreement"]
+        tests = [name for name in settings if not name.startswith("+")]
+        checks = [name for name in tests if "limits" in settings[name].get("+meta", {})]
+    return [*checks, FOLLOWS_LAST_LOAD]
 
 
 def order_statuses() -> dict[str, list[str]]:

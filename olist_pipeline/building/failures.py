@@ -70,7 +70,7 @@ def _describe_test(result: Any, connection: Connection) -> str:
         if _is_agreement(test):
             return (
                 f"The files do not agree. {_disagreement(test, connection)}\n"
-                f"    Likely cause: {test.config.meta['cause']}.\n"
+                f"    Likely cause: {test.config.meta.get('cause', 'not stated')}.\n"
                 f"    If you know that and want these figures, add --accept {test.name}"
             )
         found = connection.execute(
@@ -82,7 +82,8 @@ def _describe_test(result: Any, connection: Connection) -> str:
 
 
 def _is_agreement(node: Any) -> bool:
-    return "agreement" in node.tags
+    """Whether it is a check with limits, which can be accepted."""
+    return "agreement" in node.tags and "limits" in node.config.meta
 
 
 def _disagreement(test: Any, connection: Connection) -> str:

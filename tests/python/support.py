@@ -205,3 +205,15 @@ def execute(database, sql):
 def code_blocks(page, language):
     text = (ROOT / page).read_text(encoding="utf-8")
     return re.findall(rf"^```(?:{language})\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+def follow(project, block):
+    """Put a recipe's block where its first line says."""
+    title, code = block.split("\n", 1)
+    name, place, anchor = re.match(
+        r'(?:--|#) ([^,]+)(, at the end|, below "(.*)")?', title
+    ).groups()
+    text = (project / name).read_text(encoding="utf-8") if place else ""
+    # An entry of YAML goes on over the lines that are indented further.
+    end = re.search(rf"( *){anchor}\n(\1 .*\n)*", text).end() if anchor else len(text)
+    write(project / name, text[:end] + code + text[end:])

@@ -15,6 +15,7 @@ from support import (
     read_csv,
     refresh,
     replace_in,
+    write,
 )
 
 from ingest import CSV_TABLES, load_raw
@@ -136,6 +137,17 @@ def test_one_amount_far_off_is_refused_until_the_owner_moves_the_limit(project, 
     assert advised(result) == ["payments_match_items"]
 
     replace_in(project / "dbt_project.yml", "plus: 250", "plus: 9000")
+    assert_succeeded(refresh(data, database, project=project))
+
+
+def test_a_plain_test_among_the_checks_is_a_plain_test(project, data, database):
+    test = project / "tests/dbt/agreement/no_paulistas.sql"
+    write(test, "select seller_id from {{ ref('dim_sellers') }} where seller_state = 'SP'")
+    result = refresh(data, database, project=project)
+    assert_refused(result, "The test no_paulistas in", "failed on")
+    assert advised(result) == []
+
+    replace_in(test, "'SP'", "'nowhere'")
     assert_succeeded(refresh(data, database, project=project))
 
 

@@ -1,6 +1,5 @@
 """What the docs tell users to type works."""
 
-import re
 import shutil
 import sys
 from datetime import date
@@ -14,29 +13,20 @@ from support import (
     ROOT,
     SAMPLE,
     STAGING,
+    assert_refused,
     assert_succeeded,
     code_blocks,
     contents,
     dbt,
+    edited,
     execute,
+    follow,
     query,
     refresh,
     replace_in,
     run,
     write,
 )
-
-
-def follow(project, block):
-    """Put a recipe's block where its first line says."""
-    title, code = block.split("\n", 1)
-    name, place, anchor = re.match(
-        r'(?:--|#) ([^,]+)(, at the end|, below "(.*)")?', title
-    ).groups()
-    text = (project / name).read_text(encoding="utf-8") if place else ""
-    # An entry of YAML goes on over the lines that are indented further.
-    end = re.search(rf"( *){anchor}\n(\1 .*\n)*", text).end() if anchor else len(text)
-    write(project / name, text[:end] + code + text[end:])
 
 
 def test_each_example_query_gives_rows(sample_warehouse):
@@ -69,6 +59,15 @@ def test_the_recipes(project):
     assert query(database, "select sum(product_name_length) from stg_products") == query(
         database, "select sum(product_name_lenght::int) from raw.products"
     )
+
+    with edited(data, "products") as products:
+        for product in products:
+            product["product_weight_g"] = ""
+    finding = f"{len(products)} of {len(products)} products have no weight"
+    assert_refused(refresh(data, database, project=project), finding, "--accept products_have")
+    result = refresh(data, database, "--accept", "products_have_weights", project=project)
+    assert_succeeded(result)
+    assert finding in result.stderr
 
 
 @pytest.mark.parametrize("mart", [mart for mart in KNOWN_MARTS if mart.startswith("agg_")])
