@@ -40,7 +40,8 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
                 build = project.build(connection, options.full_refresh, advance)
             console.print_build(build)
 
-            summary, last = read_summary(connection, items), None
+            summary = read_summary(connection, items)
+            last = None
             if not load.is_sample:
                 last = last_summary(connection)
                 record_summary(connection, summary)

@@ -22,32 +22,65 @@ from olist_pipeline.publishing.draft import Warehouse
 
 def ingest_options(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    add = parser.add_argument
-    text = "the folder or zip that holds the CSVs (default: %(default)s)"
-    add("--data", type=_path, default=DATA_DIR, metavar="DIR", help=text)
-    text = "the warehouse to create or update (default: %(default)s)"
-    add("--database", type=_path, default=DATABASE_PATH, metavar="FILE", help=text)
-    text = "how to read 01/02/2018 in a file whose own dates do not settle it"
-    add("--date-order", choices=["day-first", "month-first"], help=text)
-    text = "go on though the files fail this check; repeatable"
-    checks = acceptable_checks()
-    add("--accept", choices=checks, action="append", default=[], metavar="NAME", help=text)
-    text = "the memory that DuckDB may use before it spills to disk, such as 2GB"
-    add("--memory-limit", metavar="SIZE", help=text)
+    parser.add_argument(
+        "--data",
+        type=_path,
+        default=DATA_DIR,
+        metavar="DIR",
+        help="the folder or zip that holds the CSVs (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--database",
+        type=_path,
+        default=DATABASE_PATH,
+        metavar="FILE",
+        help="the warehouse to create or update (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--date-order",
+        choices=["day-first", "month-first"],
+        help="how to read 01/02/2018 in a file whose own dates do not settle it",
+    )
+    parser.add_argument(
+        "--accept",
+        choices=acceptable_checks(),
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="go on though the files fail this check; repeatable",
+    )
+    parser.add_argument(
+        "--memory-limit",
+        metavar="SIZE",
+        help="the memory that DuckDB may use before it spills to disk, such as 2GB",
+    )
     return parser
 
 
 def refresh_options(description: str | None) -> argparse.ArgumentParser:
     parser = ingest_options(description)
-    add = parser.add_argument
-    add("--parquet", type=_path, metavar="DIR", help="also write each mart as DIR/<mart>.parquet")
-    add("--full-refresh", action="store_true", help="rebuild incremental models from nothing")
-    add("--verbose", action="store_true", help="show dbt's own log")
+    parser.add_argument(
+        "--parquet",
+        type=_path,
+        metavar="DIR",
+        help="also write each mart as DIR/<mart>.parquet",
+    )
+    parser.add_argument(
+        "--full-refresh",
+        action="store_true",
+        help="rebuild incremental models from nothing",
+    )
+    parser.add_argument(
+        "--verbose",
+        action="store_true",
+        help="show dbt's own log",
+    )
     return parser
 
 
 def _path(text: str) -> Path:
-    if re.search(r'"( |$)', text) and not os.path.exists(text):
+    has_stray_quote = re.search(r'"( |$)', text)  # at its end, or before the next option
+    if has_stray_quote and not os.path.exists(text):
         raise argparse.ArgumentTypeError(
             f'{text} has a stray ". Windows PowerShell makes that of a \\ at the end of a quoted '
             "path. Remove the final \\ from the path."
@@ -62,15 +95,17 @@ def run(
     console.set_up()
     # dbt makes millions of objects that live to the end. Searching them for garbage takes a second.
     gc.disable()
-    status, warehouse = 0, None
+    status = 0
+    warehouse = None
     try:
         options = make_parser().parse_args()  # which reads dbt_project.yml
         warehouse = Warehouse(options.database, options.memory_limit)
         step(options, warehouse)
     except (Exception, KeyboardInterrupt) as error:
         status = 130 if is_interruption(error) else 1
-        console.print_failure(_describe(error), bool(warehouse and warehouse.is_published))
-    gc.freeze()
+        is_published = warehouse is not None and warehouse.is_published
+        console.print_failure(_describe(error), is_published)
+    gc.freeze()  # or Python searches them all the same, as it exits
     sys.exit(status)
 
 

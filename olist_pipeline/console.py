@@ -39,7 +39,8 @@ def console_code_page() -> int:
 
 def _encoding_of(code_page: int) -> str | None:
     """Python calls most code pages cpN. Those that it lacks still show ASCII."""
-    other_names = {28590 + part: f"iso8859-{part}" for part in range(1, 16)} | {54936: "gb18030"}
+    other_names = {28590 + part: f"iso8859-{part}" for part in range(1, 16)}
+    other_names[54936] = "gb18030"
     try:
         return codecs.lookup(other_names.get(code_page, f"cp{code_page}")).name
     except LookupError:

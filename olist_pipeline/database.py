@@ -61,6 +61,7 @@ def attach(connection: Connection, path: Path, name: str, *options: str) -> None
 
 
 def setting(connection: Connection, name: str) -> str:
+    """Its value, as an SQL string."""
     [(value,)] = connection.execute(f"select current_setting('{name}')::varchar").fetchall()
     return literal(value)
 

@@ -30,7 +30,9 @@ def refresh_command(*arguments: str | Path) -> str:
     if IS_INSTALLED:
         program = [Path(sysconfig.get_path("scripts"), "olist-refresh")]
     line = " ".join(_as_typed(word) for word in (*program, *arguments))
-    return f"& {line}" if os.name == "nt" and line.startswith("'") else line
+    if os.name == "nt" and line.startswith("'"):
+        return f"& {line}"  # or PowerShell takes the quoted program for a string
+    return line
 
 
 def _as_typed(word: str | Path) -> str:
@@ -40,4 +42,6 @@ def _as_typed(word: str | Path) -> str:
         return shlex.quote(str(word))
     if re.fullmatch(r"[\w.:\\/-]+", str(word)):
         return str(word)
-    return "'" + re.sub("(['\u2018\u2019])", r"\1\1", str(word)) + "'"  # as PowerShell quotes
+    # PowerShell escapes a quote by doubling it, and takes the curly ones for quotes too.
+    escaped = re.sub("(['\u2018\u2019])", r"\1\1", str(word))
+    return f"'{escaped}'"

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from olist_pipeline.errors import PipelineError
@@ -12,17 +12,13 @@ from olist_pipeline.paths import HOME_DIR
 @contextmanager
 def dbt_environment(database: Path) -> Iterator[None]:
     """The user's variables and .env reach env_var(), but none of them sets an option of dbt."""
-    variables, previous_folder = dict(os.environ), os.getcwd()
-    folder, path = HOME_DIR, str(database)
-    with suppress(ValueError):  # on another drive
-        path = os.path.relpath(database, folder)
-    if "#" in path:  # dbt-duckdb takes it for the end of the path.
-        folder = next(parent for parent in database.parents if "#" in parent.name)
-        path = os.path.relpath(database, folder)
+    variables = dict(os.environ)
+    previous_folder = os.getcwd()
+    folder = _folder_to_run_in(database)
     try:
         _load_dotenv()
         os.environ["PYTHON_DOTENV_DISABLED"] = "1"  # or dbt loads it again, options and all
-        os.environ["OLIST_DATABASE"] = Path(path).as_posix()
+        os.environ["OLIST_DATABASE"] = _path_from(folder, database)
         for name in _dbt_options():
             os.environ.pop(name, None)
         folder.mkdir(parents=True, exist_ok=True)
@@ -33,6 +29,20 @@ def dbt_environment(database: Path) -> Iterator[None]:
         for name in os.environ.keys() - variables.keys():
             del os.environ[name]
         os.environ.update(variables)
+
+
+def _folder_to_run_in(database: Path) -> Path:
+    """The project's, unless the way from there has a #, at which dbt-duckdb would end the path."""
+    if "#" not in _path_from(HOME_DIR, database):
+        return HOME_DIR
+    return next(parent for parent in database.parents if "#" in parent.name)
+
+
+def _path_from(folder: Path, database: Path) -> str:
+    try:
+        return Path(os.path.relpath(database, folder)).as_posix()
+    except ValueError:  # It is on another drive.
+        return database.as_posix()
 
 
 def _load_dotenv() -> None:
@@ -54,6 +64,6 @@ def _dbt_options() -> set[str]:
     import dbt.cli.main  # noqa: F401  (dbt's modules import each other, and this one must be first)
     from dbt.env_vars import KNOWN_ENGINE_ENV_VARS
 
-    return {variable.old_name or variable.name for variable in KNOWN_ENGINE_ENV_VARS} | {
-        name for name in os.environ if name.startswith(("DBT_ENGINE_", "DBT_RECORDER_"))
-    }
+    known = {variable.old_name or variable.name for variable in KNOWN_ENGINE_ENV_VARS}
+    prefixed = {name for name in os.environ if name.startswith(("DBT_ENGINE_", "DBT_RECORDER_"))}
+    return known | prefixed

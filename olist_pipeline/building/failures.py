@@ -5,21 +5,27 @@ from typing import Any
 
 import duckdb
 
-from olist_pipeline.database import Connection, Relation, identifier, literal
+from olist_pipeline.database import Connection, Relation, literal
 from olist_pipeline.declaration import csv_tables
 from olist_pipeline.errors import rows
+
+_FAILED = ("fail", "error", "partial success")
 
 
 def describe_failure(results: list[Any], connection: Connection, problems: Relation) -> str:
     """All that is wrong in the files, then all that dbt reported, which may have other causes."""
-    failed = [r for r in results if r.status in ("fail", "error", "partial success")]
+    failed = [result for result in results if result.status in _FAILED]
     reported = [_describe(result, connection) for result in failed]
+
     in_files = ""
-    try:
-        if not all(_is_agreement(result.node) for result in failed):  # Those explain themselves.
+    explain_themselves = all(_is_agreement(result.node) for result in failed)
+    if not explain_themselves:
+        try:
             in_files = describe_problems(connection, problems)
-    except duckdb.Error as error:
-        reported.append(f"The files could not be searched for problems: {error}".splitlines()[0])
+        except duckdb.Error as error:
+            cause = str(error).splitlines()[0]
+            reported.append(f"The files could not be searched for problems: {cause}")
+
     if in_files:
         title = "Problems in the CSV files (row 1 is the first below the header):"
         reported = [title, in_files, "\nWhere dbt stopped:", *reported]
@@ -36,22 +42,27 @@ def describe_problems(connection: Connection, problems: Relation) -> str:
     """For each file, column and problem: the number of rows, and the first three."""
     lines = []
     for file in csv_tables().values():  # A large extract has the memory for one at a time.
-        for column, problem, count, examples in connection.execute(
+        groups = connection.execute(
             f"""
             select
                 column_name, problem, count(*),
                 min_by((row_number, left(row_key, 80), left(value, 80)), row_number, 3)
-            from {identifier(*problems)}
+            from {problems.sql}
             where file_name = {literal(file)}
             group by all
             order by all
             """
-        ).fetchall():
+        ).fetchall()
+        for column, problem, count, examples in groups:
             lines.append(f"{file}, column {column}, {rows(count)}: {problem}.")
-            for number, key, value in examples:
-                shown = json.dumps(value or "", ensure_ascii=False)
-                lines.append(f"    row {number}{f' ({key})' if key else ''}: {shown}")
+            lines += [_describe_row(*example) for example in examples]
     return "\n".join(lines)
+
+
+def _describe_row(number: int, key: str | None, value: str | None) -> str:
+    place = f"row {number} ({key})" if key else f"row {number}"
+    quoted = json.dumps(value or "", ensure_ascii=False)  # which makes a line break visible
+    return f"    {place}: {quoted}"
 
 
 def _describe(result: Any, connection: Connection) -> str:
@@ -87,11 +98,13 @@ def _is_agreement(node: Any) -> bool:
 
 
 def _disagreement(test: Any, connection: Connection) -> str:
-    files = ", ".join(csv_tables().get(table, table) for table in test.config.meta.get("files", []))
-    return f"In {files or 'the load'}:" + "".join(
-        f"\n    {found:,} of {total:,} {finding}, where the most expected is {allowed:,.0f}."
-        f"\n        For example: {', '.join(examples)}"
-        for finding, found, total, allowed, examples, _ in connection.execute(
-            test.compiled_code
-        ).fetchall()
-    )
+    """Each finding of an agreement check, from the rows that macros/agreement.sql gives it."""
+    files = [csv_tables().get(table, table) for table in test.config.meta.get("files", [])]
+    lines = [f"In {', '.join(files) or 'the load'}:"]
+    findings = connection.execute(test.compiled_code).fetchall()
+    for finding, found, total, allowed, examples, _ in findings:
+        lines += [
+            f"    {found:,} of {total:,} {finding}, where the most expected is {allowed:,.0f}.",
+            f"        For example: {', '.join(examples)}",
+        ]
+    return "\n".join(lines)

@@ -87,7 +87,10 @@ def _attach(connection: Connection, path: Path) -> None:
 
 
 def _detach(connection: Connection, path: Path) -> None:
-    """Close the file, for dbt's connection too. DuckDB needs another database to be in use."""
+    """Close the file, for dbt's connection too.
+
+    DuckDB needs another database to be in use meanwhile. No warehouse can be named "(spare)".
+    """
     connection.execute(
         f"""attach ':memory:' as "(spare)"; use "(spare)"; detach {identifier(path.stem)}"""
     )

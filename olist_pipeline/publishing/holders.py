@@ -3,6 +3,7 @@
 import ctypes
 import os
 import re
+import stat
 import sys
 import time
 from collections.abc import Callable
@@ -14,7 +15,11 @@ import duckdb
 from olist_pipeline.errors import PipelineError
 
 PATIENCE_SECONDS = 5.0
-_GENERIC_READ, _OPEN_EXISTING, _SHARING_VIOLATION = wintypes.DWORD(0x80000000), 3, 32
+
+# Windows' own names and numbers.
+_GENERIC_READ = wintypes.DWORD(0x80000000)
+_OPEN_EXISTING = 3
+_SHARING_VIOLATION = 32
 
 
 def holder_of(path: Path, error: duckdb.Error) -> str | None:
@@ -63,4 +68,5 @@ def patiently(path: Path, attempt: Callable[[], None]) -> None:
 
 def is_read_only(path: Path) -> bool:
     """The mode is asked too, because the system lets an administrator write to anything."""
-    return not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222)
+    has_write_mode = path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
+    return not (has_write_mode and os.access(path, os.W_OK))

@@ -6,12 +6,28 @@ import stat
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 
 from olist_pipeline.database import Connection, attach
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.publishing.holders import holder_of, is_read_only, patiently
+
+
+class _Version(NamedTuple):
+    """What changes when a file is written to, or replaced."""
+
+    inode: int
+    size: int
+    modified_ns: int
+
+
+def _version_of(path: Path) -> _Version | None:
+    if not path.exists():
+        return None
+    status = path.stat()
+    return _Version(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
 class LiveFile:
@@ -91,14 +107,14 @@ class LiveFile:
     def _copy_access_to(self, target: Path, more_rights: int = 0) -> None:
         status = self.path.stat()
         if sys.platform != "win32":
-            for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
-                with suppress(OSError):  # Only root may give a file away.
-                    os.chown(target, owner, group)
+            with suppress(OSError):  # A user may choose only among their own groups.
+                shutil.chown(target, group=status.st_gid)
+            with suppress(OSError):  # Only root may give a file away.
+                shutil.chown(target, user=status.st_uid)
         target.chmod(stat.S_IMODE(status.st_mode) | more_rights)
 
-    def _state(self) -> list[tuple[int, int, int] | None]:
-        found = [path.stat() if path.exists() else None for path in (self.path, self._wal)]
-        return [status and (status.st_ino, status.st_size, status.st_mtime_ns) for status in found]
+    def _state(self) -> list[_Version | None]:
+        return [_version_of(self.path), _version_of(self._wal)]
 
     def _refuse_if_read_only(self) -> None:
         if is_read_only(self.path):

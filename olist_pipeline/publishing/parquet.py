@@ -84,7 +84,8 @@ def _in_the_way(connection: Connection, folder: Path, written: list[Path]) -> di
     wanted = {path.name.lower() for path in written}
     moves = {}
     for path in sorted(folder.glob("*.parquet")):
-        is_ours, is_wanted = _is_export(connection, path), path.name.lower() in wanted
+        is_ours = _is_export(connection, path)
+        is_wanted = path.name.lower() in wanted
         is_outdated = is_ours and not is_wanted
         has_a_marts_name = is_wanted and not is_ours
         if is_outdated or has_a_marts_name:

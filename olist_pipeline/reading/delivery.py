@@ -26,7 +26,8 @@ class Delivery:
 
     def __post_init__(self) -> None:
         for name in self.accept:
-            if name not in (checks := acceptable_checks()):
+            checks = acceptable_checks()
+            if name not in checks:
                 raise PipelineError(f"{name!r} is not one of the checks {', '.join(checks)}.")
 
 

@@ -27,49 +27,74 @@ class Header(NamedTuple):
     data_positions: list[int]  # a row counts as blank when these fields are all blank
 
 
+class _Candidate(NamedTuple):
+    """A row that may be the header."""
+
+    delimiter: str
+    cells: list[str]
+    last_line: int  # its number, from 1
+
+
 def open_csv(path: Path) -> TextIO:
     return path.open(encoding="utf-8-sig", errors="surrogateescape", newline="")
 
 
 def find_header(path: Path, table: Table) -> Header:
     """Take the first row that names every column, or raise an error that names the cause."""
-    with open_csv(path) as file:
-        head = file.read(MAX_HEAD_CHARACTERS)
-        if file.read(1):
-            head = head[: max(head.rfind("\n"), head.rfind("\r"), 0) + 1]
-    lines = io.StringIO(head, newline="").readlines()
-
+    lines = _first_lines(path)
     declared = set(map(_plain, table.kinds))
-    for delimiter, cells, line_number in _rows_as_headers(lines):
-        if declared <= set(map(_plain, cells)):
-            if NOT_UTF8.search("".join(cells)):
-                raise PipelineError(table.file + _not_utf8(line_number))
-            names = _raw_names(cells, table)
-            body = csv.reader(lines[line_number:], delimiter=delimiter)
-            widths = Counter(len(row) for row in body if len(row) >= len(names) and any(row))
-            width = max([len(cells), *widths], key=widths.__getitem__)
-            # Undeclared columns are left out where they can be, since one may hold a formula that
-            # was filled down past the last row.
-            data = table.kinds if table.required else list(filter(None, names))
-            positions = [names.index(name) for name in data]
-            return Header(table, delimiter, lines[:line_number], names, width, positions)
+    for row in _candidates(lines):
+        if declared <= set(map(_plain, row.cells)):
+            return _header_at(row, lines, table)
     raise PipelineError(table.file + _why_no_header(lines, table))
 
 
+def _first_lines(path: Path) -> list[str]:
+    """Those that end within the limit."""
+    with open_csv(path) as file:
+        head = file.read(MAX_HEAD_CHARACTERS)
+        if file.read(1):
+            last_line_end = max(head.rfind("\n"), head.rfind("\r"), 0)
+            head = head[: last_line_end + 1]
+    return io.StringIO(head, newline="").readlines()
+
+
 def _plain(name: str) -> str:
+    """The form in which names are compared: "Order ID" is order_id."""
     return "_".join(name.lower().split())
 
 
-def _rows_as_headers(lines: list[str]) -> Iterator[tuple[str, list[str], int]]:
+def _candidates(lines: list[str]) -> Iterator[_Candidate]:
+    """The first row as each delimiter would split it, then the second, and so on."""
     readers = {delimiter: csv.reader(lines, delimiter=delimiter) for delimiter in ",;\t"}
     while readers:
         for delimiter, reader in list(readers.items()):
-            if (cells := next(reader, None)) is None:
+            cells = next(reader, None)
+            if cells is None:
                 del readers[delimiter]
                 continue
-            if cells and delimiter in cells[0] and not any(cells[1:]):  # wrapped in one cell
+            is_in_one_cell = cells and delimiter in cells[0] and not any(cells[1:])
+            if is_in_one_cell:
                 cells = cells[0].split(delimiter)
-            yield delimiter, [c.strip().strip('"\ufeff').strip() for c in cells], reader.line_num
+            bare_cells = [cell.strip().strip('"\ufeff').strip() for cell in cells]
+            yield _Candidate(delimiter, bare_cells, reader.line_num)
+
+
+def _header_at(row: _Candidate, lines: list[str], table: Table) -> Header:
+    if NOT_UTF8.search("".join(row.cells)):
+        raise PipelineError(table.file + _not_utf8(row.last_line))
+    names = _raw_names(row.cells, table)
+
+    # Rows may end in more blank fields than the header, or fewer. The commonest width counts.
+    body = csv.reader(lines[row.last_line :], delimiter=row.delimiter)
+    widths = Counter(len(cells) for cells in body if len(cells) >= len(names) and any(cells))
+    width = max([len(row.cells), *widths], key=lambda width: widths[width])
+
+    # Undeclared columns are left out where they can be, since one may hold a formula that was
+    # filled down past the last row.
+    data_columns = list(table.kinds) if table.required else [name for name in names if name]
+    data_positions = [names.index(name) for name in data_columns]
+    return Header(table, row.delimiter, lines[: row.last_line], names, width, data_positions)
 
 
 def _raw_names(cells: list[str], table: Table) -> list[str]:
@@ -82,7 +107,8 @@ def _raw_names(cells: list[str], table: Table) -> list[str]:
         )
     names = []
     taken = {"rowid"}  # DuckDB's own, which gives input_problems its row numbers
-    for cell in cells[: max(position for position, cell in enumerate(cells) if cell) + 1]:
+    last_named = max(position for position, cell in enumerate(cells) if cell)
+    for cell in cells[: last_named + 1]:
         name = declared.get(_plain(cell), cell)
         while name and name.lower() in taken:
             name += "_"
@@ -97,14 +123,14 @@ def _why_no_header(lines: list[str], table: Table) -> str:
     if lines[0].startswith("version https://git-lfs"):
         return ": this is a Git LFS pointer, not the data. Run `git lfs pull`, or download it."
 
-    rows = [{_plain(cell): cell for cell in cells} for _, cells, _ in _rows_as_headers(lines)]
+    rows = [{_plain(cell): cell for cell in row.cells} for row in _candidates(lines)]
     for other in declared_tables():
-        if other.kinds.keys() - table.kinds.keys() and any(
-            all(_plain(column) in row for column in other.kinds) for row in rows
-        ):
+        has_other_columns = other.kinds.keys() - table.kinds.keys()
+        if has_other_columns and any(not _missing_from(row, other) for row in rows):
             return f": it has the columns of {other.file}. Were the two files swapped?"
-    best = max(rows, key=lambda row: sum(_plain(column) in row for column in table.kinds))
-    missing = [column for column in table.kinds if _plain(column) not in best]
+
+    best = min(rows, key=lambda row: len(_missing_from(row, table)))
+    missing = _missing_from(best, table)
     if len(missing) < len(table.kinds):
         return _describe_missing(missing, best, table)
     for number, line in enumerate(lines, start=1):
@@ -114,6 +140,10 @@ def _why_no_header(lines: list[str], table: Table) -> str:
         f": no header in the first {MAX_HEAD_CHARACTERS:,} characters. It must name "
         f"{', '.join(table.kinds)}, separated by commas, semicolons or tabs."
     )
+
+
+def _missing_from(header: dict[str, str], table: Table) -> list[str]:
+    return [column for column in table.kinds if _plain(column) not in header]
 
 
 def _describe_missing(missing: list[str], header: dict[str, str], table: Table) -> str:

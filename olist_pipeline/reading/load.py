@@ -42,9 +42,9 @@ def load_files(
 def _loading_settings(connection: Connection) -> Iterator[None]:
     """Keep the rows in file order. Threads that share a file take 60% more processor time to do
     that, so half the cores are left to the files that load side by side."""
-    statement = "set preserve_insertion_order = {}; set threads = {}".format
-    before = [setting(connection, name) for name in ("preserve_insertion_order", "threads")]
-    connection.execute(statement("true", max(CORES // 2, 1)))
+    own_order = setting(connection, "preserve_insertion_order")
+    own_threads = setting(connection, "threads")
+    connection.execute(f"set preserve_insertion_order = true; set threads = {max(CORES // 2, 1)}")
     # Or each short step of a load waits 5 ms for the thread that is starting dbt.
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.0003)
@@ -53,4 +53,6 @@ def _loading_settings(connection: Connection) -> Iterator[None]:
     finally:
         sys.setswitchinterval(interval)
         with suppress(duckdb.FatalException):  # The error that ended the database says more.
-            connection.execute(statement(*before))
+            connection.execute(
+                f"set preserve_insertion_order = {own_order}; set threads = {own_threads}"
+            )

@@ -11,17 +11,29 @@ from olist_pipeline.database import Connection, identifier, raw_table
 from olist_pipeline.declaration import Table
 from olist_pipeline.reading.header import Header
 
+_TAIL_BYTES = 4096  # A file that ends in more line ends than this goes to Python's reader.
+
 
 def holds_whole_file(connection: Connection, rows: int, path: Path, header: Header) -> bool:
-    marks = header.delimiter + "\r\n\0"  # A NUL is never accounted for.
+    if rows == 0:
+        return False
+    marks = header.delimiter + "\r\n\0"
+    header_text = "".join(header.lines)
+    line_end = header.lines[-1].removeprefix(header.lines[-1].rstrip("\r\n"))
+
     surplus = _count_in_file(path, marks)
-    surplus.subtract(mark for line in header.lines for mark in line if mark in marks)
-    surplus[header.delimiter] -= rows * (header.width - 1)
-    for mark in header.lines[-1].removeprefix(header.lines[-1].rstrip("\r\n")):
+    for mark in marks:
+        surplus[mark] -= header_text.count(mark)
+    for mark in line_end:
         surplus[mark] -= rows - 1
-    return rows > 0 and all(
-        count == 0 or (mark != "\0" and _is_in_values(connection, header.table, mark, count))
+    surplus[header.delimiter] -= rows * (header.width - 1)
+
+    if surplus["\0"]:  # No value may hold a NUL.
+        return False
+    return all(
+        _is_in_values(connection, header.table, mark, count)
         for mark, count in surplus.items()
+        if count != 0
     )
 
 
@@ -33,15 +45,18 @@ def _count_in_file(path: Path, marks: str) -> Counter[str]:
     with path.open("rb") as file:
         while chunk := file.read(8 * 2**20):
             kept = chunk.translate(None, all_else)
-            counts.update({mark: kept.count(ord(mark)) for mark in marks if ord(mark) in kept})
-            tail = (tail + chunk[-4096:])[-4096:]
-    counts.subtract(tail[len(tail.rstrip(b"\r\n")) :].decode())
+            for mark in marks:
+                counts[mark] += kept.count(ord(mark))
+            tail = (tail + chunk[-_TAIL_BYTES:])[-_TAIL_BYTES:]
+    last_line_ends = tail.removeprefix(tail.rstrip(b"\r\n"))
+    counts.subtract(last_line_ends.decode())
     return counts
 
 
 def _is_in_values(connection: Connection, table: Table, mark: str, count: int) -> bool:
     """Whether the table's values hold the mark so many times. Likely columns are asked first."""
-    relation, text = raw_table(table.name).sql, f"chr({ord(mark)})"
+    relation = raw_table(table.name).sql
+    text = f"chr({ord(mark)})"
     names = [name for name, *_ in connection.execute(f"describe {relation}").fetchall()]
     names.sort(key=lambda name: table.kinds.get(name, "text") not in ("comment", "text"))
     for value in map(identifier, names):

@@ -37,9 +37,11 @@ def load_file(connection: Connection, file: InputFile, scratch_dir: Path) -> Siz
             "If Excel or another program has it open, close it."
         ) from error
 
-    unpacked, tidied = (scratch_dir / f"{table.name}.{step}.csv" for step in ("unpacked", "tidied"))
+    unpacked = scratch_dir / f"{table.name}.unpacked.csv"
+    tidied = scratch_dir / f"{table.name}.tidied.csv"
     csv_path = file.place.unpack(unpacked) if file.place.is_packed else path
-    size = Size(_load_csv(connection, table, csv_path, tidied), csv_path.stat().st_size)
+    rows = _load_csv(connection, table, csv_path, tidied)
+    size = Size(rows, csv_path.stat().st_size)
     for copy in (unpacked, tidied):
         copy.unlink(missing_ok=True)
 
@@ -53,7 +55,7 @@ def load_file(connection: Connection, file: InputFile, scratch_dir: Path) -> Siz
 
 def _load_csv(connection: Connection, table: Table, path: Path, tidied: Path) -> int:
     """DuckDB's reading stands if it is proved whole. Otherwise Python's reader decides."""
-    header, relation = find_header(path, table), raw_table(table.name).sql
+    header = find_header(path, table)
     is_whole = False
     with suppress(*_NOT_STRICT_CSV):
         # Only the parallel reader, even on one thread, notices a quote that stays open.
@@ -62,10 +64,11 @@ def _load_csv(connection: Connection, table: Table, path: Path, tidied: Path) ->
         is_whole = holds_whole_file(connection, rows, path, header)
     if not is_whole:
         rows = write_tidy_copy(path, header, tidied)
-        options = "skip = 1, parallel = false"
-        if rows != (loaded := _create_table(connection, tidied, header, options)):
+        loaded = _create_table(connection, tidied, header, "skip = 1, parallel = false")
+        if loaded != rows:
             raise PipelineError(f"{table.file}: DuckDB read {loaded:,} of its {rows:,} rows.")
 
+    relation = raw_table(table.name).sql
     for position, name in enumerate(header.names):
         if not name:
             connection.execute(f"alter table {relation} drop column {_unnamed(position)}")
@@ -94,7 +97,8 @@ def _is_plain_row(header: Header) -> str:
 def _create_table(
     connection: Connection, path: Path, header: Header, options: str, where: str = "true"
 ) -> int:
-    table, relation = header.table, raw_table(header.table.name).sql
+    table = header.table
+    relation = raw_table(table.name).sql
     # Unnamed fields are loaded too: the proof looks into them, and DuckDB fails badly on bytes
     # that are not UTF-8 if a field to their left is skipped.
     columns = ", ".join(

@@ -7,11 +7,11 @@ it leaves a tidy copy for DuckDB to load.
 
 import csv
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from olist_pipeline.errors import PipelineError, rows
 from olist_pipeline.reading.header import NOT_UTF8, SAVE_AS_UTF8, Header, open_csv
@@ -20,31 +20,56 @@ MAX_ROW_BYTES = 2_000_000
 _QUOTE_IT = "quote any value that holds the delimiter, such as 58,90"
 
 
-def write_tidy_copy(path: Path, header: Header, copy: Path) -> int:
-    """Write the rows below the header to `copy` and count them, or raise their faults."""
-    count, named = 0, len(header.names)
-    faults: Counter[str] = Counter()
-    examples: dict[str, str] = defaultdict(str)
+class _Faults:
+    """How many rows have each problem, and the first three of them."""
 
-    def add_fault(problem: str, line_number: int, text: str) -> None:
-        faults[problem] += 1
-        if faults[problem] <= 3:
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self._examples: dict[str, list[str]] = defaultdict(list)
+
+    def add(self, problem: str, line_number: int, text: str) -> None:
+        self.counts[problem] += 1
+        if self.counts[problem] <= 3:
             shown = NOT_UTF8.sub("?", text[:200].rstrip("\r\n"))
-            examples[problem] += f"\n    line {line_number}: {shown!r}"
+            self._examples[problem].append(f"    line {line_number}: {shown!r}")
 
+    def describe(self, file: str) -> str:
+        lines = []
+        for problem, count in self.counts.items():
+            lines += [f"{file}, {rows(count)}: {problem}.", *self._examples[problem]]
+        return "\n".join(lines)
+
+
+class _Row(NamedTuple):
+    line_number: int  # of its first line
+    lines: list[str]
+    cells: list[str]
+
+
+def write_tidy_copy(path: Path, header: Header, copy: Path) -> int:
+    """Write a line to skip and then the rows to `copy`, and count them; or raise their faults."""
+    count = 0
+    faults = _Faults()
     with open_csv(path) as source, copy.open("w", encoding="utf-8", newline="") as target:
         writer = csv.writer(target, delimiter=header.delimiter, quoting=csv.QUOTE_ALL)
-        target.write("DuckDB takes the line end from the first line, even from inside quotes.\r\n")
-        for line_number, lines, cells in _read_rows(source, header, add_fault):
-            if len(cells) == header.width and not "".join(cells[named:]).strip():
+        # DuckDB takes a file's first line break for its line end, even one inside a quoted value.
+        # A first line with no such value makes it take the writer's.
+        writer.writerow(["line to skip"])
+        for line_number, lines, cells in _read_rows(source, header, faults):
+            unnamed_cells = cells[len(header.names) :]
+            if len(cells) == header.width and _are_blank(unnamed_cells):
                 if any(cells[position].strip() for position in header.data_positions):
                     writer.writerow(cells)
                     count += 1
-            elif "".join(cells).strip():
-                add_fault(_why_misshapen(cells, lines, header), line_number, lines[0])
-    if listed := [f"{header.table.file}, {rows(n)}: {p}.{examples[p]}" for p, n in faults.items()]:
-        raise PipelineError("\n".join(listed))
+            elif not _are_blank(cells):
+                faults.add(_why_misshapen(cells, lines, header), line_number, lines[0])
+    if faults.counts:
+        raise PipelineError(faults.describe(header.table.file))
     return count
+
+
+def _are_blank(cells: list[str]) -> bool:
+    return not "".join(cells).strip()
 
 
 def _why_misshapen(cells: list[str], lines: list[str], header: Header) -> str:
@@ -52,23 +77,24 @@ def _why_misshapen(cells: list[str], lines: list[str], header: Header) -> str:
         column = header.names[len(cells)] or f"number {len(cells) + 1}"
         cut = "" if lines[-1].endswith(("\r", "\n")) else "; the file may be cut short"
         return f"the row stops before the column {column}{cut}"
-    if "".join(cells[len(header.names) :]).strip():
+    if not _are_blank(cells[len(header.names) :]):
         return f"more fields than the header names; {_QUOTE_IT}, or give the column a name"
     if len(cells) > header.width:
         return f"more fields than the file's other rows; {_QUOTE_IT}"
     return "fewer fields than the file's other rows"
 
 
-def _read_rows(
-    source: TextIO, header: Header, add_fault: Callable[[str, int, str], None]
-) -> Iterator[tuple[int, list[str], list[str]]]:
-    """Yield each row's first line number, its lines and its cells, in bounded memory."""
+def _read_rows(source: TextIO, header: Header, faults: _Faults) -> Iterator[_Row]:
+    """Yield the rows below the header, in bounded memory. A fault of quoting ends them."""
     row_lines: list[str] = []
-    first_number, row_bytes, is_at_end = 0, 0, False
+    first_number = 0
+    row_bytes = 0
+    is_at_end = False
 
     def lines() -> Iterator[str]:
         nonlocal first_number, row_bytes, is_at_end
-        numbered = enumerate(iter(partial(source.readline, MAX_ROW_BYTES + 1), ""), start=1)
+        read_line = partial(source.readline, MAX_ROW_BYTES + 1)
+        numbered = enumerate(iter(read_line, ""), start=1)
         for number, line in islice(numbered, len(header.lines), None):
             if not row_lines:
                 first_number, row_bytes = number, 0
@@ -77,7 +103,7 @@ def _read_rows(
             if row_bytes > MAX_ROW_BYTES:
                 raise csv.Error
             if (not line.isascii() or "\0" in line) and NOT_UTF8.search(line):
-                add_fault(f"the text is not UTF-8. {SAVE_AS_UTF8}", number, line)
+                faults.add(f"the text is not UTF-8. {SAVE_AS_UTF8}", number, line)
                 line = NOT_UTF8.sub("?", line)  # or the copy could not be written
             yield line
         is_at_end = True
@@ -85,7 +111,7 @@ def _read_rows(
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
     try:
         for cells in csv.reader(lines(), delimiter=header.delimiter, strict=True):
-            yield first_number, row_lines, cells
+            yield _Row(first_number, row_lines, cells)
             row_lines.clear()
     except csv.Error:
         if row_bytes > MAX_ROW_BYTES:
@@ -98,4 +124,4 @@ def _read_rows(
             problem = "a quote stays open"
         else:
             problem = "a quote stays open; the file may be cut short"
-        add_fault(problem, first_number, row_lines[0])
+        faults.add(problem, first_number, row_lines[0])

@@ -16,6 +16,7 @@ from expected import Expected, read_csv
 
 from ingest import CSV_TABLES, load_raw
 from olist_pipeline.building.failures import describe_problems
+from olist_pipeline.database import Relation
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "data" / "sample"
@@ -142,7 +143,7 @@ def problems(data, warehouse, **options):
     """What a failed refresh would say of the files. A built warehouse has the view, so no dbt runs."""
     load_raw(data, warehouse, **options)
     with duckdb.connect(warehouse, read_only=True) as connection:
-        return describe_problems(connection, ("analytics", "input_problems"))
+        return describe_problems(connection, Relation("analytics", "input_problems"))
 
 
 def keep_orders(folder, is_kept):
