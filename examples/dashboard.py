@@ -4,8 +4,8 @@ import os
 import sys
 from datetime import date, timedelta
 from pathlib import Path
+from typing import Any
 
-import altair as alt
 import duckdb
 import pandas as pd
 import streamlit as st
@@ -13,10 +13,11 @@ import streamlit as st
 if (ROOT := str(Path(__file__).resolve().parents[1])) not in sys.path:
     sys.path.insert(0, ROOT)
 
+from examples import advice, charts
 from olist_pipeline import paths
+from olist_pipeline.database import Connection
 
 DATABASE = Path(os.environ.get("OLIST_DATABASE") or paths.DATABASE_PATH).resolve()
-BLUE = "#1f6fb2"
 FEWEST_DELIVERIES = 20
 
 # Each query sees `orders`: those of the chosen days, without the canceled ones.
@@ -69,140 +70,110 @@ KPI_FORMATS = {
 
 def choose_days(first: date, last: date) -> tuple[date, date]:
     """The choice is kept in the page's address. An empty field means no limit."""
-    limits = date(1900, 1, 1), date(2099, 12, 31)
+    days = [str(first + timedelta(days=n)) for n in range((last - first).days + 1)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        start, end = (
-            st.date_input(
-                label, None, *limits, key, format="YYYY-MM-DD", width=170, bind="query-params"
-            )
-            for key, label in {"start": "Purchases from", "end": "To"}.items()
-        )
+        start = choose_day("Purchases from", "start", days)
+        end = choose_day("To", "end", days[::-1])
         st.button("All dates", on_click=lambda: st.session_state.update(start=None, end=None))
-    return start or first, end or last
+    return start, end
 
 
-def monthly_sales(frame: pd.DataFrame) -> None:
-    colors = alt.Scale(domain=["Full month", "Partial month"], range=[BLUE, "#e8a33d"])
-    chart = alt.Chart(frame).encode(
-        alt.X("month:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True)),
-        alt.Y("sales:Q", title=None),
-        alt.Color("kind:N", title=None, scale=colors, legend=alt.Legend(orient="top")),
-        tooltip=["month", "kind", alt.Tooltip("sales", format=",.2f"), "growth"],
+def choose_day(label: str, key: str, days: list[str]) -> date:
+    """A list, since Streamlit's date field shows a typed date long before it reports it."""
+    day = st.selectbox(
+        label,
+        days,
+        index=None,
+        key=key,
+        placeholder=days[0],
+        filter_mode="contains",
+        width=170,
+        bind="query-params",
     )
-    st.subheader("Monthly net sales (R$)")
-    st.caption("Whole calendar months. A partial one has days with no sale, and no growth figure.")
-    width = alt.expr("min(40, 0.8 * bandwidth('x'))")
-    st.altair_chart(chart.mark_bar(size=width), height=280)
+    return date.fromisoformat(day or days[0])
 
 
-def daily_sales(frame: pd.DataFrame) -> None:
-    # In UTC, so that no browser's time zone moves a day. Spare days keep one day a narrow bar.
-    first, last = map(date.fromisoformat, frame["day"].iloc[[0, -1]])
-    spare = timedelta(max(1, 7 - (last - first).days // 2))
-    days = (last - first + 2 * spare).days
-    axis = alt.Axis(format="%b %Y" if days > 240 else "%-d %b", tickCount=6, labelOverlap=True)
-    scale = alt.Scale(type="utc", domain=[str(first - spare), str(last + spare)])
-    chart = alt.Chart(frame).encode(
-        alt.X("day:T", title=None, axis=axis, scale=scale),
-        alt.Y("sales:Q", title=None),
-        tooltip=[
-            alt.Tooltip("utcyearmonthdate(day):T", title="day"),
-            alt.Tooltip("sales", format=",.2f"),
-        ],
-    )
-    st.subheader("Daily net sales (R$)")
-    width = alt.expr(f"max(1, 0.8 * width / {days})")
-    st.altair_chart(chart.mark_bar(color=BLUE, size=width), height=240)
-
-
-def bars(title: str, note: str, frame: pd.DataFrame, number_format: str) -> None:
-    st.subheader(title)
-    st.caption(note if len(frame) else f"{note} There is none in this period.")
-    if len(frame):
-        frame = frame.set_axis(["name", "value"], axis=1)
-        chart = alt.Chart(frame).encode(
-            alt.X("value:Q", axis=None).scale(rangeMax=alt.expr("width - 60")),  # room for labels
-            alt.Y("name:N", title=None, sort=list(frame["name"]), axis=alt.Axis(labelLimit=200)),
-            text=alt.Text("value:Q", format=number_format),
-        )
-        labelled = chart.mark_bar(color=BLUE) + chart.mark_text(align="left", dx=4, color="gray")
-        st.altair_chart(labelled, height=20 + 26 * len(frame))
-
-
-def explain(error: duckdb.Error, last_folder: str | None) -> None:
-    if DATABASE.exists() and (
-        "Could not set lock" in str(error) or "Cannot open file" in str(error)
-    ):
-        st.info(
-            "Another program has the warehouse open for writing. Wait for dbt to end, or close "
-            "that program and connect it read-only from now on. Then reload this page."
-        )
+def show_period(warehouse: Connection, start: date, end: date) -> None:
+    if start > end:
+        st.error(f"The period ends on {end}, before it starts on {start}. Change one of the two.")
         return
-    cause = "There is no warehouse yet, or it lacks what this page reads. Run this"
-    if DATABASE.exists() and not isinstance(
-        error, duckdb.CatalogException | duckdb.BinderException
-    ):
-        cause = (
-            "The warehouse is damaged. Restore a backup, or move it and any .wal away and run this"
-        )
-    has_files = any(paths.DATA_DIR.glob("[!.]*"))
-    data = last_folder or (paths.DATA_DIR if has_files else paths.SAMPLE_DIR)
-    st.info(f"{cause} in the folder where you started the dashboard, then reload this page.")
-    st.code(paths.refresh_command("--data", data, "--database", DATABASE), None, wrap_lines=True)
+    data = {
+        name: warehouse.execute(f"with orders as ({ORDERS}) {query}", (start, end)).df()
+        for name, query in QUERIES.items()
+    }
+
+    st.header(f"{start:%d %b %Y}" if start == end else f"{start:%d %b %Y} to {end:%d %b %Y}")
+    with st.container(horizontal=True):
+        for label, value in zip(KPI_FORMATS, data["kpis"].iloc[0], strict=True):
+            shown = "none" if pd.isna(value) else KPI_FORMATS[label].format(value)
+            st.metric(label, shown, border=True, width="content")
+    if data["daily"].empty:
+        st.info("There were no sales in this period.")
+        return
+
+    charts.monthly_sales(data["monthly"])
+    charts.daily_sales(data["daily"])
+    left, right = st.columns(2, gap="large")
+    with left:
+        charts.bars("Top categories", "Net sales (R$).", data["categories"], ",.0f")
+        charts.bars("Payment mix", "Share of the amount paid.", data["payments"], ".1%")
+    with right:
+        note = f"States with {FEWEST_DELIVERIES} deliveries or more, and their number."
+        charts.bars("Highest late rates", note, data["states"], ".1%")
+        note = "Reviewed orders, and their number."
+        charts.bars("Score by delivery", note, data["scores"], ".2f")
+
+
+def show_scorecard(warehouse: Connection, first: date, last: date) -> None:
+    sellers = warehouse.execute(SCORECARD).df()
+    st.header(f"Seller scorecard, all dates ({first:%b %Y} to {last:%b %Y})")
+    fewest = st.number_input(
+        "Least number of deliveries",
+        min_value=0,
+        value=FEWEST_DELIVERIES,
+        key="deliveries",
+        width=200,
+        bind="query-params",
+    )
+    columns = {
+        "Seller": st.column_config.TextColumn(width=290),  # for all 32 characters
+        "Late rate": st.column_config.NumberColumn(format="%.1f%%"),
+        "Net sales": st.column_config.NumberColumn(format="R$ %,.0f"),
+        "Score": st.column_config.NumberColumn(format="%.2f"),
+    }
+    st.dataframe(sellers[sellers["Deliveries"] >= fewest], hide_index=True, column_config=columns)
+
+
+def show_page(warehouse: Connection, load: advice.Arguments) -> None:
+    warehouse.execute("use analytics")
+    about = warehouse.execute("select loaded_at_utc, source_folder, is_sample from last_refresh")
+    last_refresh = about.fetchone()
+    [(first, last)] = warehouse.execute(
+        "select min(order_date), max(order_date) from fct_orders"
+    ).fetchall()
+    if last_refresh is None or first is None:
+        advice.offer_refresh("The warehouse has no orders.", DATABASE, load)
+        return
+
+    loaded_at, folder, is_sample = last_refresh
+    if is_sample:
+        st.warning("These figures are invented. They come from the sample, not from Olist's data.")
+    start, end = choose_days(first, last)
+    show_period(warehouse, start, end)
+    show_scorecard(warehouse, first, last)
+    st.caption("Every figure leaves out canceled orders.")
+    st.text(f"Loaded {loaded_at:%Y-%m-%d %H:%M} UTC from {Path(folder).name}.")
 
 
 st.set_page_config(page_title="Olist sales", layout="wide")
 st.title("Olist sales")
 
 # The connection lasts for one drawing of the page, so it never stands in a refresh's way.
-folder = None
+load: advice.Arguments = []
 try:
-    with duckdb.connect(DATABASE, True, {"autoinstall_known_extensions": False}) as warehouse:
-        warehouse.execute("use analytics")
-        [(folder,)] = warehouse.execute("select source_folder from last_refresh").fetchall()
-        [(loaded_at, is_sample, first, last)] = warehouse.execute(
-            "select loaded_at_utc, is_sample, coalesce(min(order_date), today()), "
-            "coalesce(max(order_date), today()) from last_refresh left join fct_orders on true "
-            "group by all"
-        ).fetchall()
-        start, end = choose_days(first, last)
-        data = {
-            name: warehouse.execute(f"with orders as ({ORDERS}) {query}", (start, end)).df()
-            for name, query in QUERIES.items()
-        }
-        scorecard = warehouse.execute(SCORECARD).df()
+    offline: dict[str, Any] = {"autoinstall_known_extensions": False}
+    with duckdb.connect(DATABASE, read_only=True, config=offline) as warehouse:
+        load = advice.last_load(warehouse)
+        show_page(warehouse, load)
 except duckdb.Error as error:
-    explain(error, folder)
-    st.text(str(error))
-    st.stop()
-
-if is_sample:
-    st.warning("These figures are invented. They come from the sample, not from Olist's data.")
-st.header(f"{start:%d %b %Y}" + (f" to {end:%d %b %Y}" if end != start else ""))
-with st.container(horizontal=True):
-    for label, value in zip(KPI_FORMATS, data["kpis"].iloc[0], strict=True):
-        shown = "none" if pd.isna(value) else KPI_FORMATS[label].format(value)
-        st.metric(label, shown, border=True, width="content")
-
-if data["daily"].empty:
-    st.info("There were no sales in this period.")
-else:
-    monthly_sales(data["monthly"])
-    daily_sales(data["daily"])
-    left, right = st.columns(2, gap="large")
-    with left:
-        bars("Top categories", "Net sales (R$).", data["categories"], ",.0f")
-        bars("Payment mix", "Share of the amount paid.", data["payments"], ".1%")
-    with right:
-        note = f"States with {FEWEST_DELIVERIES} deliveries or more, and their number."
-        bars("Highest late rates", note, data["states"], ".1%")
-        bars("Score by delivery", "Reviewed orders, and their number.", data["scores"], ".2f")
-
-st.header(f"Seller scorecard, all dates ({first:%b %Y} to {last:%b %Y})")
-formats = {"Net sales": "R$ %,.0f", "Score": "%.2f", "Late rate": "%.1f%%"}
-columns = {name: st.column_config.NumberColumn(format=form) for name, form in formats.items()}
-columns["Seller"] = st.column_config.TextColumn(width=120, pinned=True)
-fewest = st.number_input("Least number of deliveries", 0, value=FEWEST_DELIVERIES, width=200)
-st.dataframe(scorecard[scorecard["Deliveries"] >= fewest], hide_index=True, column_config=columns)
-st.caption("Every figure leaves out canceled orders.")
-st.text(f"Loaded {loaded_at:%Y-%m-%d %H:%M} UTC from {Path(str(folder)).name}.")
+    advice.explain(error, DATABASE, load)

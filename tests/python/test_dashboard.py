@@ -1,4 +1,5 @@
 import json
+import shutil
 import sys
 from datetime import date, timedelta
 from statistics import mean
@@ -11,16 +12,20 @@ from support import (
     ROOT,
     SAMPLE,
     assert_succeeded,
+    edited,
     execute,
     finish,
     posix_only,
     refresh,
     run,
+    run_ingest,
     start,
     wait_for_line,
+    write,
 )
 
 from olist_pipeline import paths
+from scripts.generate_data import generate
 
 
 @pytest.fixture
@@ -62,20 +67,50 @@ def test_the_page_follows_a_refresh_and_says_when_figures_are_invented(page, war
 
 def test_one_day_no_sales_and_the_way_back(page, warehouse):
     day = net_orders(SAMPLE)[0][2]
-    for field in page.run().date_input:
-        field.set_value(day)
+    for field in page.run().selectbox:
+        field.set_value(str(day))
     assert shown(page) == kpis(net_orders(SAMPLE, day, day))
     assert page.header[0].value == f"{day:%d %b %Y}"
 
     quiet = next(d for n in range(99) if not net_orders(SAMPLE, d := day - timedelta(n), d))
-    for field in page.date_input:
-        field.set_value(quiet)
+    for field in page.selectbox:
+        field.set_value(str(quiet))
     assert shown(page)[:2] == ["R$ 0", "0"]
     assert "no sales" in page.info[0].value
     assert not page.get("vega_lite_chart")
 
     page.button[0].click()
     assert shown(page) == kpis(net_orders(SAMPLE))
+
+
+def test_a_reversed_period_is_called_that_and_shows_no_figure(page, warehouse):
+    page.query_params.update(start="2018-03-01", end="2018-02-01")
+    assert shown(page) == []
+    assert "before it starts" in page.error[0].value
+    assert not page.info
+
+
+def test_the_days_to_choose_from_are_the_datas(page, warehouse):
+    days = [str(order[2]) for order in Expected(SAMPLE).fct_orders()]
+    start, end = page.run().selectbox
+    assert (start.options[0], end.options[0]) == (min(days), max(days))
+
+
+def test_the_best_full_month_is_stated_with_its_growth(page, database, tmp_path):
+    generate(data := tmp_path / "data", scale=0.1, seed=4)
+    assert_succeeded(refresh(data, database))
+    best = max(
+        (row for row in Expected(data).agg_monthly_sales() if row[6]), key=lambda row: row[4]
+    )
+    line = (
+        f"Best full month: {best[0]:%Y-%m}, R$ {best[4]:,.0f}, {best[7]:+.1%} on the month before."
+    )
+    assert page.run().text[0].value == line
+
+
+def test_the_least_number_of_deliveries_comes_from_the_address(page, warehouse):
+    page.query_params["deliveries"] = "0"
+    assert len(page.run().dataframe[0].value) == 20
 
 
 def test_the_charts_hold_the_right_figures_in_order(page, warehouse):
@@ -147,7 +182,8 @@ def test_the_pages_own_command_makes_it_work(page, database, monkeypatch, other_
         assert not page.run().exception
         assert_succeeded(run("/bin/sh", "-c", page.code[0].value, cwd=paths.START_DIR))
 
-    monkeypatch.setattr(paths, "DATA_DIR", database.parent)  # which is empty
+    monkeypatch.setattr(paths, "DATA_DIR", database.parent)
+    write(paths.DATA_DIR / "notes.txt", "no CSV")
     follow_advice()
     assert shown(page) == kpis(net_orders(SAMPLE))
 
@@ -155,6 +191,22 @@ def test_the_pages_own_command_makes_it_work(page, database, monkeypatch, other_
     execute(database, "drop table analytics.agg_monthly_sales")
     follow_advice()
     assert shown(page) == kpis(net_orders(other_data))
+
+
+@posix_only
+def test_after_an_ingest_the_command_repeats_that_load(page, database, other_data, tmp_path):
+    data = shutil.copytree(other_data, tmp_path / "other files")
+    with edited(data, "geolocation") as points:
+        del points[1:]
+    assert_succeeded(run_ingest(data, database, "--accept", "coordinates_cover_customers"))
+    assert_succeeded(run("/bin/sh", "-c", page.run().code[0].value, cwd=paths.START_DIR))
+    assert shown(page) == kpis(net_orders(data))
+
+
+def test_marts_that_were_built_empty_get_the_command_too(page, warehouse):
+    execute(warehouse, "delete from analytics.last_refresh; delete from analytics.fct_orders")
+    assert "no orders" in page.run().info[0].value
+    assert "refresh.py" in page.code[0].value
 
 
 def test_for_a_damaged_file_it_says_what_to_do(page, database):

@@ -1,0 +1,66 @@
+"""What the example dashboard says when it cannot read the warehouse."""
+
+import os
+from pathlib import Path
+
+import duckdb
+import streamlit as st
+
+from olist_pipeline import paths
+from olist_pipeline.database import Connection, Relation, has_table
+from olist_pipeline.errors import MissingFilesError, PipelineError
+from olist_pipeline.reading.locate import find_files
+
+Arguments = list[str | Path]
+
+
+def last_load(warehouse: Connection) -> Arguments:
+    """The options that load the same files again in the same way, if a load is on record."""
+    if not has_table(warehouse, Relation("raw_meta", "loaded_files"), "accepted_checks"):
+        return []
+    files = warehouse.execute(
+        "select source_folder, stated_date_order, accepted_checks from raw_meta.loaded_files"
+    ).fetchall()
+    _, date_order, accepted_checks = files[0]
+
+    arguments: Arguments = ["--data", Path(os.path.commonpath([folder for folder, _, _ in files]))]
+    if date_order:
+        arguments += ["--date-order", date_order]
+    for check in accepted_checks:
+        arguments += ["--accept", check]
+    return arguments
+
+
+def explain(error: duckdb.Error, database: Path, load: Arguments) -> None:
+    is_held = "Could not set lock" in str(error) or "Cannot open file" in str(error)
+    lacks_a_mart = isinstance(error, duckdb.CatalogException | duckdb.BinderException)
+    if not database.exists() or lacks_a_mart:
+        offer_refresh(
+            "There is no warehouse yet, or it lacks what this page reads.", database, load
+        )
+    elif is_held:
+        st.info(
+            "Another program has the warehouse open for writing. Wait for dbt to end, or close "
+            "that program and connect it read-only from now on. Then reload this page."
+        )
+    else:
+        cause = "The warehouse is damaged. Restore a backup, or else move it and any .wal away."
+        offer_refresh(cause, database, load)
+    st.text(str(error))
+
+
+def offer_refresh(cause: str, database: Path, load: Arguments) -> None:
+    command = paths.refresh_command(*(load or _first_load()), "--database", database)
+    st.info(f"{cause} Run this in the folder where you started the dashboard, then reload.")
+    st.code(command, language=None, wrap_lines=True)
+
+
+def _first_load() -> Arguments:
+    """The user's files if they are there, and otherwise the sample."""
+    try:
+        find_files(paths.DATA_DIR)
+    except MissingFilesError:
+        return ["--data", paths.SAMPLE_DIR]
+    except PipelineError:
+        pass  # They are there, and the refresh will say what is wrong with them.
+    return ["--data", paths.DATA_DIR]
