@@ -40,8 +40,8 @@ PROJECTS = {
         "dbt_project.yml": "on-run-start: \"insert into audit select count(*) from {{ ref('dim_dates') }}\"\n",
     },
     "a mart that is read without ref()": {
-        "models/before.sql": TABLE + "select count(*) as n from {{ schema }}.agg_person_sales",
-        "models/marts/agg_person_sales.sql": "-- depends_on: {{ ref('before') }}\n",
+        "models/before.sql": TABLE + "select count(*) as n from {{ schema }}.agg_daily_sales",
+        "models/marts/agg_daily_sales.sql": "-- depends_on: {{ ref('before') }}\n",
     },
     "a stored view": {
         "models/before.sql": TABLE + "select count(*) as n from old_dates",
