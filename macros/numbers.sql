@@ -45,12 +45,12 @@
     A plain cast would accept nan, inf, 1_0, and the -46782 that a spreadsheet can make of it.
 -#}
 {% macro parse_coordinate(column) -%}
-    {#- Keep this one `case`: from a coalesce, DuckDB lifts the slow cast out and runs it on every row. -#}
+    {%- set plain = 'try_cast(' ~ column ~ ' as double)' -%}
+    {%- set tidied = "try_cast(replace(trim(" ~ column ~ ", '" ~ padding() ~ "'), ',', '.') as double)" -%}
+    {#- The plain cast comes first: DuckDB then makes it once for both its uses. -#}
     case
-        when contains({{ column }}, '_') then null
-        {% for text in [column, "replace(trim(" ~ column ~ ", '" ~ padding() ~ "'), ',', '.')"] -%}
-            when abs(try_cast({{ text }} as double)) <= 180 then try_cast({{ text }} as double)
-        {% endfor -%}
+        when abs({{ plain }}) <= 180 and not contains({{ column }}, '_') then {{ plain }}
+        when abs({{ tidied }}) <= 180 and not contains({{ column }}, '_') then {{ tidied }}
     end
 {%- endmacro %}
 

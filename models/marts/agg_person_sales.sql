@@ -39,6 +39,9 @@ select
     (latest_sale.sale_date - people.last_sale_date)::integer as recency_days,
     people.net_order_count,
     coalesce(people.net_sales_value, 0)::decimal(18, 2) as net_sales_value,
-    coalesce(list_unique(people.sale_dates), 0)::integer as purchase_day_count,
+    case
+        when people.net_order_count <= 1 then people.net_order_count  -- nearly everyone
+        else list_unique(people.sale_dates)
+    end::integer as purchase_day_count,
 from people
 cross join latest_sale

@@ -74,7 +74,8 @@ def _losses_query() -> str:
     order_id = f"trim(order_id, {_PADDING}) as order_id"
     status = f"lower(trim(order_status, {_PADDING})) as status"
     return rf"""
-        with changed as (
+        -- Materialized, or DuckDB would apply the slow filter of old_orders to every order.
+        with changed as materialized (
             select {order_id}, {status}
             from temp.last_load
             anti join raw.orders using (order_id, order_status)
