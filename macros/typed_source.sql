@@ -5,12 +5,7 @@
 -#}
 {% macro typed_source(source_table) -%}
     {%- if execute -%}
-        {%- if flags.WHICH in ('build', 'run') and load_relation(source_table) is none -%}
-            {%- do exceptions.raise_compiler_error(
-                'The CSV is not loaded yet. Run `.venv\\Scripts\\python ingest.py` first,'
-                ~ ' or `.venv/bin/python ingest.py` on Linux and macOS.'
-            ) -%}
-        {%- endif -%}
+        {%- do require_loaded(source_table) -%}
         {%- set table = declared_tables()[source_table.identifier] -%}
         select
             {%- for name, rule in table.columns.items() %}
@@ -29,6 +24,17 @@
 {%- endmacro %}
 
 
+{#- Says what to do where a build would otherwise fail on a table that is not there. -#}
+{% macro require_loaded(source_table) -%}
+    {%- if flags.WHICH in ('build', 'run') and load_relation(source_table) is none -%}
+        {%- do exceptions.raise_compiler_error(
+            'The CSV is not loaded yet. Run `.venv\\Scripts\\python ingest.py` first,'
+            ~ ' or `.venv/bin/python ingest.py` on Linux and macOS.'
+        ) -%}
+    {%- endif -%}
+{%- endmacro %}
+
+
 {#- A raw value as one of the project's kinds of value, or null if it is missing or not of that kind. -#}
 {% macro parse(column, kind) -%}
     {%- set pad = '[' ~ padding() ~ ']*' -%}
@@ -41,7 +47,7 @@
         lower({{ parse_text(column) }})
     {%- elif kind == 'id' -%}
         case
-            {# The quick way for Olist's own ids. -#}
+            {# The quick way for Olist's own ids. From '0' on, none starts with the # of an error. -#}
             when strlen({{ column }}) = 32 and {{ is_bare(column, '0') }}
                 then {{ column }}
             {# A spreadsheet rounds an id that looks like a number to 1.23E+31, and a script to 1.23e+31. -#}

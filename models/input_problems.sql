@@ -1,12 +1,15 @@
 -- Every fault in the loaded files. It reads only raw, so it is there even when the marts fail.
--- It waits for a staging view so that the first tables, which take longest, start before it.
--- depends_on: {{ ref('stg_geolocation') }}
+
+{% set loaded_files = source('olist_load', 'loaded_files') %}
 
 {% if execute %}
+    {% do require_loaded(loaded_files) %}
     {% set declared = declared_tables() %}
     {% do check_declaration(declared) %}
-    {% set orders, items = declared.orders, declared.order_items %}
-    {% set order_dates, item_dates = date_rules('orders'), date_rules('order_items') %}
+    {% set orders = declared.orders %}
+    {% set items = declared.order_items %}
+    {% set order_dates = date_rules('orders') %}
+    {% set item_dates = date_rules('order_items') %}
 
     {#- Not a CTE: DuckDB would hold it in memory, even for a query about another file. #}
     {% set dated_items %}
