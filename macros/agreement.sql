@@ -39,8 +39,9 @@
         {%- for name, limit in limits.items() %}
             ({{ literal(name) }}, {{ literal(limit.finding or name) }}, {{ limit.get('share', 'null') }}, {{ limit.get('plus', 'null') }}),
         {%- endfor %}
-        (null, null, null, null)
+        (null, null, null, null)  -- so that the list is never empty
     ) as limits (measure, finding, share, plus) using (measure)
+    -- A measure without a limit would always pass, so it is an error.
     where coalesce(found > allowed, error(
         'dbt_project.yml must give {{ model.name }} a limit named ' || measure || ', with a share and a plus'
     ))

@@ -11,24 +11,34 @@
 -#}
 {% macro parse_timestamp(column) -%}
     {%- set pad = '[' ~ padding() ~ ']' -%}
-    {%- set time = '(?:T|,?' ~ pad ~ '+)(\\d\\d?:\\d\\d(?::\\d\\d)?)(?:(\\.\\d{1,6})\\d*)?' ~ pad ~ '*([AP]M)?' ~ zero_offset() -%}
+    {%- set clock = '(\\d\\d?:\\d\\d(?::\\d\\d)?)' -%}
+    {%- set fraction = '(?:(\\.\\d{1,6})\\d*)?' -%}
+    {%- set time = '(?:T|,?' ~ pad ~ '+)' ~ clock ~ fraction ~ pad ~ '*([AP]M)?' ~ zero_offset() -%}
+
+    {#- 31/01/2018 becomes 2018-01-31. If the order is not known, it becomes text that is no date. -#}
+    {%- set year_first -%}
+        regexp_replace(
+            {{ column }},
+            '^{{ pad }}*(\d\d?)[/.-](\d\d?)[/.-](\d{4})',
+            case _date_order when 'day-first' then '\3-\2-\1' when 'month-first' then '\3-\1-\2' else '?' end
+        )
+    {%- endset -%}
+
+    {#- A whole match keeps its date, clock, fraction and AM or PM. Any other text keeps nothing. -#}
+    {%- set tidied -%}
+        regexp_replace(
+            {{ year_first }},
+            '(?is)^(?:{{ pad }}*((?:19|20)\d\d)[/.-](\d\d?)[/.-](\d\d?)(?:{{ time }})?{{ pad }}*|.*)$',
+            '\1-\2-\3 \4\5\6'
+        )
+    {%- endset -%}
+
     case
         when {{ column }} like '20__-__-__ __:__:__' then try_cast({{ column }} as timestamp)
-        else try_strptime(
-            {# Put the year first, then keep the parts of a whole match, and nothing of any other text. -#}
-            regexp_replace(
-                regexp_replace(
-                    {{ column }}, '^{{ pad }}*(\d\d?)[/.-](\d\d?)[/.-](\d{4})',
-                    case _date_order when 'day-first' then '\3-\2-\1' when 'month-first' then '\3-\1-\2' else '?' end
-                ),
-                '(?is)^(?:{{ pad }}*((?:19|20)\d\d)[/.-](\d\d?)[/.-](\d\d?)(?:{{ time }})?{{ pad }}*|.*)$',
-                '\1-\2-\3 \4\5\6'
-            ),
-            [
-                '%Y-%m-%d %H:%M', '%Y-%m-%d %H:%M:%S', '%Y-%m-%d', '%Y-%m-%d %H:%M:%S.%f',
-                '%Y-%m-%d %I:%M%p', '%Y-%m-%d %I:%M:%S%p', '%Y-%m-%d %I:%M:%S.%f%p'
-            ]
-        )
+        else try_strptime({{ tidied }}, [
+            '%Y-%m-%d %H:%M', '%Y-%m-%d %H:%M:%S', '%Y-%m-%d', '%Y-%m-%d %H:%M:%S.%f',
+            '%Y-%m-%d %I:%M%p', '%Y-%m-%d %I:%M:%S%p', '%Y-%m-%d %I:%M:%S.%f%p'
+        ])
     end
 {%- endmacro %}
 
@@ -74,8 +84,11 @@
                 from (
                     select unnest([{{ columns | join(', ') }}]) as value
                     from {{ table.relation }}
-                    {# The quick way past dates that start with their year. -#}
-                    where {% for column in columns %}{{ column }} not between '200' and '21'{{ ' or ' if not loop.last }}{% endfor %}
+                    {# A date that starts with its year says nothing, and most rows have no other. -#}
+                    where
+                        {%- for column in columns %}
+                            {{ column }} not like '20__-__-__%' {{ 'or' if not loop.last }}
+                        {%- endfor %}
                 )
             )
         )
@@ -117,9 +130,7 @@
     can lie years after it. A day's grace on the future covers any time zone.
 -#}
 {% macro date_rules(table_name) -%}
-    {%- set purchase, days = 'order_purchase_timestamp', var('max_days_from_purchase') -%}
-    {%- set rules = {} -%}
-    {%- for column, checks in {
+    {%- set checks_by_table = {
         'orders': {
             'order_purchase_timestamp': ['past'],
             'order_approved_at': ['past', 'after', 'near'],
@@ -128,7 +139,11 @@
             'order_estimated_delivery_date': ['after', 'near'],
         },
         'order_items': {'shipping_limit_date': ['after']},
-    }[table_name].items() -%}
+    } -%}
+    {%- set purchase = 'order_purchase_timestamp' -%}
+    {%- set days = var('max_days_from_purchase') -%}
+    {%- set rules = {} -%}
+    {%- for column, checks in checks_by_table[table_name].items() -%}
         {%- set rule -%}
             case
                 {%- if 'past' in checks %}

@@ -4,7 +4,10 @@
     {%- for node in (graph.sources.values() if execute else []) if node.source_name == 'olist_raw' -%}
         {%- set columns = {} -%}
         {%- for name, column in node.columns.items() -%}
-            {%- do columns.update({name: dict({'kind': 'text'}, **dict(column.meta, **column.config.meta))}) -%}
+            {%- set rule = {'kind': 'text'} -%}
+            {%- do rule.update(column.meta) -%}
+            {%- do rule.update(column.config.meta) -%}
+            {%- do columns.update({name: rule}) -%}
         {%- endfor -%}
         {%- set key = node.meta.get('key', []) -%}
         {%- do tables.update({node.name: {

@@ -6,18 +6,20 @@
     {%- set space = '[' ~ padding() ~ ']' -%}
     {%- set pad = space ~ '*' -%}
     {%- set fraction = '\\d{1,' ~ decimals ~ '}0*' if decimals else '0+' -%}
-    {%- set digits = [
-        '\\d+([.,]' ~ fraction ~ ')?',
-        '[.,]' ~ fraction,
-        '[1-9]\\d{0,2}(,\\d{3})+(\\.' ~ fraction ~ ')?',
-        '[1-9]\\d{0,2}(\\.\\d{3})+(,' ~ fraction ~ ')?',
-        '[1-9]\\d{0,2}(' ~ space ~ '\\d{3})+([.,]' ~ fraction ~ ')?',
-    ] | join('|') -%}
+    {%- set ungrouped = '\\d+([.,]' ~ fraction ~ ')?' -%}
+    {%- set fraction_alone = '[.,]' ~ fraction -%}
+    {%- set by_commas = '[1-9]\\d{0,2}(,\\d{3})+(\\.' ~ fraction ~ ')?' -%}
+    {%- set by_points = '[1-9]\\d{0,2}(\\.\\d{3})+(,' ~ fraction ~ ')?' -%}
+    {%- set by_spaces = '[1-9]\\d{0,2}(' ~ space ~ '\\d{3})+([.,]' ~ fraction ~ ')?' -%}
+    {%- set digits = [ungrouped, fraction_alone, by_commas, by_points, by_spaces] | join('|') -%}
     try_cast(case
         when regexp_full_match({{ column }}, '\d+(\.\d{0,{{ decimals }}})?') then {{ column }}
         when {{ reads_two_ways(column) }} then null
         {%- if decimals %}
-            {# A whole cent but for the noise of a float: 58.9 can come out as 58.9000015258789. -#}
+            {#
+                A whole cent but for the noise of a float: 58.9 can come out as 58.9000015258789.
+                Single precision is off by one part in 2 ^ 23 at most. Over 0.002 is never noise.
+            #}
             {%- set text = "replace(regexp_extract(" ~ column ~ ", '[\\d.,]+'), ',', '.')" -%}
             {%- set amount = 'try_cast(' ~ text ~ ' as double)' -%}
             when {{ spells(column, '\\d+[.,]\\d{4,}') }}

@@ -25,7 +25,8 @@
 {% macro bad_values(tables) %}
     {% set cells_by_kind = {} %}
     {% for table in tables %}
-        {% set key, date_order = row_key(table), join_date_order(table) %}
+        {% set key = row_key(table) %}
+        {% set date_order = join_date_order(table) %}
         {% for name, rule in table.columns.items() %}
             {% set cells %}
                 select
@@ -55,7 +56,10 @@
                 else {{ why_unreadable('value', kind) }}
             end as problem
         from ({{ cells | join('union all') }})
-        where case when {{ parse('value', kind) }} is null then is_required or not {{ is_missing('value') }} end
+        {# A `case`, unlike an `and`, makes sure that only unread values meet the slow second test. -#}
+        where case
+            when {{ parse('value', kind) }} is null then is_required or not {{ is_missing('value') }}
+        end
         {{ 'union all' if not loop.last }}
     {% endfor %}
 {% endmacro %}
@@ -146,7 +150,10 @@
 {% macro footers(table) %}
     {% set name = (table.key or table.columns) | first %}
     {% set label = quoted_name(name) %}
-    {% set total = '((grand|sub)\\W*)?(tota(l|ls|is|ux)|sum|soma|somme|count|contagem)(\\W+g[eé]n?[eé]?ral)?' %}
+    {% set total_word = '((grand|sub)\\W*)?(tota(l|ls|is|ux)|sum|soma|somme|count|contagem)(\\W+g[eé]n?[eé]?ral)?' %}
+    {% set total = '\\W*' ~ total_word ~ '\\W*(: *[\\d.,]+)?' %}
+    {% set row_count = '\\W*(total\\W+)?\\d[\\d.,]* (row|record|linha|registro|ligne)s?( \\w+)?\\W*' %}
+    {% set export_note = '(exported|generated|exportado|gerado) .*|(source|fonte|applied filters|filtros aplicados) ?:(?s).*' %}
     select
         {{ literal(table.file) }} as file_name,
         {{ literal(name) }} as column_name,
@@ -155,16 +162,17 @@
         {{ label }} as value,
         'a totals row or a footer; delete it' as problem
     from {{ table.relation }}
-    where {{ spells(label, [
-        '\\W*' ~ total ~ '\\W*(: *[\\d.,]+)?',
-        '\\W*(total\\W+)?\\d[\\d.,]* (row|record|linha|registro|ligne)s?( \\w+)?\\W*',
-        '(exported|generated|exportado|gerado) .*|(source|fonte|applied filters|filtros aplicados) ?:(?s).*',
-    ] | join('|')) }}
+    where {{ spells(label, [total, row_count, export_note] | join('|')) }}
     {% if table.columns[name].kind == 'id' %}
+        {% set first_label = '(select ' ~ label ~ ' from ' ~ table.relation ~ ' where rowid = 0)' %}
+        {% set other_values %}
+            concat(''{% for other in table.columns if other != name %}, {{ quoted_name(other) }}{% endfor %})
+        {% endset %}
+        {# Olist's ids have 32 characters. The first row shows whether this file has such ids. -#}
         or case when strlen({{ label }}) != 32 or contains({{ label }}, ' ') then
             not regexp_full_match({{ parse_text(label) }}, '\w{32}')
-            and (select strlen({{ label }}) from {{ table.relation }} where rowid = 0) = 32
-            and not regexp_matches(concat(''{% for other in table.columns if other != name %}, {{ quoted_name(other) }}{% endfor %}), '(?i)[a-z]')
+            and strlen({{ first_label }}) = 32
+            and not regexp_matches({{ other_values }}, '(?i)[a-z]')
         end
     {% endif %}
 {% endmacro %}
@@ -173,7 +181,7 @@
 {#- Every row of a raw table whose key is on another row too. -#}
 {% macro repeated_keys(table) %}
     {% set rows = readable_rows(table, table.key) %}
-    {% set key %}{% for name in table.key %}{{ quoted_name(name) }}{{ ', ' if not loop.last }}{% endfor %}{% endset %}
+    {% set key = quoted_names(table.key) %}
     select
         file_name,
         {{ literal(table.key | join(' + ')) }} as column_name,
@@ -186,8 +194,10 @@
 {% endmacro %}
 
 
-{#- The rows of a raw table whose value in the column `name` is not in that of the table `other`.
-    A join on hashes takes two thirds of the time and a fraction of the memory. -#}
+{#-
+    The rows of a raw table whose value in the column `name` is not in that of the table `other`.
+    A join on hashes takes two thirds of the time and a fraction of the memory.
+-#}
 {% macro broken_links(table, name, other) %}
     select
         file_name,
@@ -228,6 +238,10 @@
 
 {#- Some columns of a raw table with each row's number. Unlike typed_source(), a bad value is null. -#}
 {% macro readable_rows(table, names) -%}
+    {%- set dated_names = [] -%}
+    {%- for name in names if is_dated(table.columns[name].kind) -%}
+        {%- do dated_names.append(name) -%}
+    {%- endfor -%}
     (
         select
             {{ literal(table.file) }} as file_name,
@@ -237,14 +251,16 @@
                 {{ parse(quoted_name(name), table.columns[name].kind) }} as {{ quoted_name(name) }},
             {%- endfor %}
         from {{ table.relation }}
-        {% for name in names if is_dated(table.columns[name].kind) -%}
-            {{ join_date_order(table) if loop.first }}
-        {%- endfor %}
+        {{ join_date_order(table) if dated_names }}
     )
 {%- endmacro %}
 
 
 {#- Text to search a file for, such as "order_id 00125cb6". Null for a table without a key. -#}
 {% macro row_key(table) -%}
-    {{ literal(table.key[0] ~ ' ') ~ ' || ' ~ quoted_name(table.key[0]) if table.key else 'null::varchar' }}
+    {%- if table.key -%}
+        {{ literal(table.key[0] ~ ' ') }} || {{ quoted_name(table.key[0]) }}
+    {%- else -%}
+        null::varchar
+    {%- endif -%}
 {%- endmacro %}

@@ -4,6 +4,12 @@
 {%- endmacro %}
 
 
+{#- Any texts as SQL names, with commas between them. -#}
+{% macro quoted_names(names) -%}
+    {% for name in names %}{{ quoted_name(name) }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+
 {#- Any text as an SQL string. -#}
 {% macro literal(text) -%}
     '{{ text | replace("'", "''") }}'
@@ -25,5 +31,5 @@
 {#- A select list of all columns but those named, and a null one so that it is never empty. -#}
 {% macro other_columns(names) -%}
     null::varchar as _none,
-    *{% for name in names %}{{ ' exclude (' if loop.first }}{{ quoted_name(name) }}{{ ')' if loop.last else ', ' }}{% endfor %}
+    * exclude ({{ quoted_names(names) }})
 {%- endmacro %}

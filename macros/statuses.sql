@@ -24,6 +24,7 @@
 
 {#- True if a status is in the list that has this meaning: open, delivered or canceled. -#}
 {% macro status_is(meaning, column='order_status') -%}
-    {%- do all_statuses() %} {#- which checks the lists #}
+    {#- Called for its errors: it refuses lists that leave a meaning in doubt. -#}
+    {%- do all_statuses() -%}
     list_contains({{ list_literal(var('order_statuses')[meaning]) }}, {{ column }})
 {%- endmacro %}

@@ -38,7 +38,10 @@
 {%- endmacro %}
 
 
-{#- True if a raw value has no padding. It is much quicker than trim(). -#}
+{#-
+    True if a raw value has no padding: it starts with an ASCII character from `lowest` to ~, and
+    ends in none of padding(). It is much quicker than trim().
+-#}
 {% macro is_bare(column, lowest='!') -%}
     {{ column }} between '{{ lowest }}' and '~'
     {%- for character in padding() %} and not suffix({{ column }}, '{{ character }}'){% endfor -%}

@@ -5,7 +5,9 @@
 
 {% test reconciles(model, to) %}
     {% for other in to %}
-        {% set figures, here, there = other.figures.strip().splitlines(), [], [] %}
+        {% set figures = other.figures.strip().splitlines() %}
+        {% set here = [] %}
+        {% set there = [] %}
         {% for figure in figures %}
             {% set left, right = figure.split(' = ', 1) %}
             {% do here.append(left) %}
@@ -14,7 +16,7 @@
         {{ 'union all' if not loop.first }}
         from (
             select
-                unnest([{% for figure in figures %}{{ literal(figure) }}, {% endfor %}]) as figure,
+                unnest({{ list_literal(figures) }}) as figure,
                 unnest((select [{{ here | join(', ') }}] from {{ model }})) as here,
                 unnest((select [{{ there | join(', ') }}] from {{ other.relation }})) as there,
         )
