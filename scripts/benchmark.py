@@ -55,12 +55,14 @@ def run(command: list[str], folder: Path, expected_status: int = 0) -> Run:
     seconds = time.perf_counter() - start
     if os.waitstatus_to_exitcode(status) != expected_status:
         sys.exit(f"{' '.join(command)} failed:\n{output.decode(errors='replace')}")
-    return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    return Run(seconds, usage.ru_maxrss * bytes_per_unit / 1e6)
 
 
 def report(label: str, runs: list[Run], note: str = "") -> float:
     times = [one.seconds for one in runs]
-    median, peak = statistics.median(times), max(one.peak_mb for one in runs)
+    median = statistics.median(times)
+    peak = max(one.peak_mb for one in runs)
     print(
         f"{label:<36}{median:6.2f} s ({min(times):.2f}-{max(times):.2f}) {peak:6,.0f} MB peak{note}"
     )
@@ -78,14 +80,16 @@ def scratch_copy(project: Path, data: Path, target: Path) -> Path:
 
 
 def compare(label: str, command: list[str], pipelines: dict[str, Path], count: int) -> None:
+    for folder in pipelines.values():
+        run(command, folder)  # to warm up
     runs: dict[str, list[Run]] = {name: [] for name in pipelines}
-    for _ in range(count + 1):
+    for _ in range(count):
         for name, folder in pipelines.items():
             runs[name].append(run(command, folder))
     medians = []
     for name, folder in pipelines.items():
         size = (folder / "olist.duckdb").stat().st_size / 1e6
-        medians.append(report(f"{label}, {name}", runs[name][1:], f", {size:,.0f} MB file"))
+        medians.append(report(f"{label}, {name}", runs[name], f", {size:,.0f} MB file"))
     if len(medians) == 2:
         print(f"ours is {medians[1] / medians[0]:.2f} times as fast")
 
@@ -119,7 +123,8 @@ def time_other_commands(ours: Path, data: Path, count: int) -> None:
         "refresh, files missing": ([*REFRESH, "--data", "nowhere"], 1),
     }
     for label, (command, status) in commands.items():
-        report(label, [run(command, ours, status) for _ in range(count + 1)][1:])
+        run(command, ours, status)  # to warm up
+        report(label, [run(command, ours, status) for _ in range(count)])
 
 
 def time_queries(database: Path, count: int) -> None:
@@ -142,6 +147,7 @@ def main() -> None:
         help="another pipeline's folder, whose refresh.py turns data/raw into olist.duckdb",
     )
     parser.add_argument("--runs", type=int, default=5, help="timed runs, after one to warm up")
+    parser.add_argument("--dbt-2", metavar="PROGRAM", help="also time PROGRAM build on ours")
     parser.add_argument("--refresh-only", action="store_true", help="skip the other commands")
     options = parser.parse_args()
     data = options.data.resolve()
@@ -160,6 +166,9 @@ def main() -> None:
         compare("refresh", REFRESH, pipelines, options.runs)
         if not options.refresh_only:
             compare("dbt build", ["dbt", "build"], pipelines, options.runs)
+            if options.dbt_2:
+                only_ours = {"ours": pipelines["ours"]}
+                compare("dbt 2 build", [options.dbt_2, "build"], only_ours, options.runs)
             time_other_commands(pipelines["ours"], data, options.runs)
             time_queries(pipelines["ours"] / "olist.duckdb", options.runs)
 
