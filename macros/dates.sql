@@ -33,8 +33,13 @@
         )
     {%- endset -%}
 
+    {#- Olist's own form and Excel's are read directly, which is several times quicker. -#}
     case
         when {{ column }} like '20__-__-__ __:__:__' then try_cast({{ column }} as timestamp)
+        when regexp_full_match({{ column }}, '\d\d?/\d\d?/20\d\d \d\d?:\d\d') then case _date_order
+            when 'day-first' then try_strptime({{ column }}, '%d/%m/%Y %H:%M')
+            when 'month-first' then try_strptime({{ column }}, '%m/%d/%Y %H:%M')
+        end
         else try_strptime({{ tidied }}, [
             '%Y-%m-%d %H:%M', '%Y-%m-%d %H:%M:%S', '%Y-%m-%d', '%Y-%m-%d %H:%M:%S.%f',
             '%Y-%m-%d %I:%M%p', '%Y-%m-%d %I:%M:%S%p', '%Y-%m-%d %I:%M:%S.%f%p'

@@ -47,12 +47,13 @@
     A plain cast would accept nan, inf, 1_0, and the -46782 that a spreadsheet can make of it.
 -#}
 {% macro parse_coordinate(column) -%}
-    {%- set plain = 'try_cast(' ~ column ~ ' as double)' -%}
-    {%- set tidied = "try_cast(replace(trim(" ~ column ~ ", '" ~ padding() ~ "'), ',', '.') as double)" -%}
-    {#- The plain cast comes first: DuckDB then makes it once for both its uses. -#}
+    {%- set with_point = "replace(" ~ column ~ ", ',', '.')" -%}
+    {%- set plain = "try_cast(if(contains(" ~ column ~ ", ','), " ~ with_point ~ ", " ~ column ~ ") as double)" -%}
+    {%- set trimmed = "try_cast(trim(" ~ with_point ~ ", '" ~ padding() ~ "') as double)" -%}
+    {#- Trimming is slow, so it comes last. DuckDB makes the first cast once for both its uses. -#}
     case
         when abs({{ plain }}) <= 180 and not contains({{ column }}, '_') then {{ plain }}
-        when abs({{ tidied }}) <= 180 and not contains({{ column }}, '_') then {{ tidied }}
+        when abs({{ trimmed }}) <= 180 and not contains({{ column }}, '_') then {{ trimmed }}
     end
 {%- endmacro %}
 
