@@ -22,9 +22,9 @@
 {%- endmacro %}
 
 
-{#- True if a status is in the list that has this meaning: open, delivered or canceled. -#}
-{% macro status_is(meaning, column='order_status') -%}
+{#- True if the column order_status is in the list that has this meaning: open, delivered or canceled. -#}
+{% macro status_is(meaning) -%}
     {#- Called for its errors: it refuses lists that leave a meaning in doubt. -#}
     {%- do all_statuses() -%}
-    list_contains({{ list_literal(var('order_statuses')[meaning]) }}, {{ column }})
+    list_contains({{ list_literal(var('order_statuses')[meaning]) }}, order_status)
 {%- endmacro %}
