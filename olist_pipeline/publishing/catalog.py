@@ -30,6 +30,8 @@ def stored_relations(connection: Connection) -> dict[Relation, Stored]:
 
 def existing(connection: Connection, relations: Iterable[Relation]) -> list[Stored]:
     names = {relation.folded for relation in relations}
+    if not names:  # as on most runs, which need not wait for the SQL of every view
+        return []
     return [entry for name, entry in stored_relations(connection).items() if name in names]
 
 
