@@ -48,10 +48,29 @@
 {%- endmacro %}
 
 
-{#- A raw value as a date, or null. It is what parse_timestamp() reads, if that is at midnight. -#}
+{#-
+    A raw value as a date, or null. It is what parse_timestamp() reads, if that is at midnight. A
+    month alone, such as 2018-01 or 01/2018, is the first day of that month.
+-#}
 {% macro parse_date(column) -%}
-    {%- set moment = '(' ~ parse_timestamp(column) ~ ')' -%}
-    case when {{ moment }}::time = time '00:00' then {{ moment }}::date end
+    {%- set with_hyphens = "replace(replace(" ~ column ~ ", '/', '-'), '.', '-')" -%}
+    {#- The first two forms are the usual ones, and reading them directly is several times quicker. -#}
+    case
+        when regexp_full_match({{ column }}, '(19|20)\d\d-\d\d-\d\d') then try_cast({{ column }} as date)
+        when regexp_full_match({{ column }}, '\d\d?[/.-]\d\d?[/.-](19|20)\d\d') then case _date_order
+            when 'day-first' then try_strptime({{ with_hyphens }}, '%d-%m-%Y')
+            when 'month-first' then try_strptime({{ with_hyphens }}, '%m-%d-%Y')
+        end
+        when {{ is_month(column) }}
+            then try_strptime(regexp_extract({{ with_hyphens }}, '[\d-]+'), ['%Y-%m', '%m-%Y'])
+        else try_strptime(({{ parse_timestamp(column) }})::varchar, '%Y-%m-%d 00:00:00')
+    end::date
+{%- endmacro %}
+
+
+{#- True for a year and a month with no day. We refuse 2018.1, since it may once have been 2018.10. -#}
+{% macro is_month(column) -%}
+    {{ spells(column, '(19|20)\\d\\d[/-]\\d\\d?|\\d\\d?[/-](19|20)\\d\\d') }}
 {%- endmacro %}
 
 
@@ -64,9 +83,10 @@
 {#-
     A join that gives a raw table one more column, _date_order: how its file writes 01/02/2018.
 
-    A value such as 23/03/2017, in any of the date columns, settles that for the whole file. If
-    values disagree the majority wins, so that the others are refused as unreadable. If none
-    settles it, the order stated at load time applies, and without one _date_order is null.
+    If the table has a date_order in sources.yml, that is the answer. Otherwise a value such as
+    23/03/2017, in any of the date columns, settles it for the whole file. If values disagree, the
+    majority wins and the others are refused. If no value settles it, Olist's nine files take the
+    --date-order of the load. Failing all that, _date_order is null.
 -#}
 {% macro join_date_order(table) -%}
     {%- set columns = [] -%}
@@ -74,13 +94,17 @@
         {%- do columns.append(quoted_name(name)) -%}
     {%- endfor -%}
     {%- set above_12 = '(1[3-9]|2\\d|3[01])' -%}
-    {%- if columns -%}
+    {%- if columns and table.date_order -%}
+        cross join (select {{ literal(table.date_order) }} as _date_order)
+    {%- elif columns -%}
         cross join (
             select
                 case
                     when day_first > month_first then 'day-first'
                     when month_first > 0 then 'month-first'
-                    else (select max(stated_date_order) from {{ source('olist_load', 'loaded_files') }})
+                    {%- if table.on_kaggle %}
+                        else (select max(stated_date_order) from {{ source('olist_load', 'loaded_files') }})
+                    {%- endif %}
                 end as _date_order
             from (
                 select
@@ -102,7 +126,13 @@
 
 
 {#- The one rule that a value breaks, when parse_timestamp() gives null for it. -#}
-{% macro why_not_a_date(column) -%}
+{% macro why_not_a_timestamp(column, table) -%}
+    {%- set how_to_state_it = 'add --date-order day-first or --date-order month-first' if table.on_kaggle else
+        'in models/sources.yml, add one of these to the meta of this table: date_order: day-first, or date_order: month-first' -%}
+    {%- set other_order = 'day and month are in the other order than in the rest of the file, which is ' -%}
+    {%- if table.date_order -%}
+        {%- set other_order = 'it contradicts this line of models/sources.yml: date_order: ' -%}
+    {%- endif -%}
     {%- set start = '^[' ~ padding() ~ ']*' -%}
     {%- set day = "regexp_extract(" ~ column ~ ", '" ~ start ~ "(\\d+[/.-]\\d\\d?[/.-]\\d+)', 1)" -%}
     {%- set is_year_last = "regexp_full_match(" ~ day ~ ", '\\d\\d?\\D\\d\\d?\\D\\d{4}')" -%}
@@ -114,15 +144,25 @@
             and not regexp_matches({{ column }}, '(?i)^[^:]*:[\d:.]+ ?([ap]m)?{{ zero_offset() }}\s*$')
             then 'it has a time zone; save the local time alone'
         when {{ is_year_last }} and _date_order is null
-            then 'no date in the file shows whether the day or the month comes first; add --date-order day-first or --date-order month-first'
+            then 'no date in the file shows whether the day or the month comes first; {{ how_to_state_it }}'
         when {{ is_year_last }} and try_strptime(
             translate({{ day }}, '/.', '--'), ['%d-%m-%Y', '%m-%d-%Y']
         ) is not null and not regexp_matches(
             {{ day }}, if(_date_order = 'day-first', '^\d+\D(0?\d|1[0-2])\D', '^(0?\d|1[0-2])\D')
-        ) then 'day and month are in the other order than in the rest of the file, which is ' || _date_order
+        ) then '{{ other_order }}' || _date_order
         when try_strptime(translate({{ day }}, '/.', '--'), ['%Y-%m-%d', '%d-%m-%Y', '%m-%d-%Y']) is null
             then 'not a real date; the calendar has no such day'
         else 'not a time of day, such as 14:30, 14:30:59 or 2:30 PM'
+    end
+{%- endmacro %}
+
+
+{#- The one rule that a value breaks, when parse_date() gives null for it. -#}
+{% macro why_not_a_date(column, table) -%}
+    case
+        when {{ parse_timestamp(column) }} is not null then 'it has a time of day; declare it as a timestamp'
+        when {{ is_month(column) }} then 'not a real date; the calendar has no such month'
+        else {{ why_not_a_timestamp(column, table) }}
     end
 {%- endmacro %}
 

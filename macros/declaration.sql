@@ -14,7 +14,10 @@
             'name': node.name,
             'relation': node.relation_name,
             'meta': node.meta,
-            'file': node.meta.get('file'),
+            'file': node.meta.get('file', '') | replace('\\', '/'),
+            'on_kaggle': node.meta.get('on_kaggle'),
+            'decimal_mark': node.meta.get('decimal_mark'),
+            'date_order': node.meta.get('date_order'),
             'key': [key] if key is string else key,
             'columns': columns,
         }}) -%}
@@ -27,9 +30,10 @@
 {% macro check_declaration(tables) -%}
     {%- set faults = [] -%}
     {%- for table in tables.values() -%}
-        {%- for entry in table.meta if entry not in ['file', 'key', 'on_kaggle'] -%}
+        {%- for entry in table.meta if entry not in ['file', 'key', 'on_kaggle', 'decimal_mark', 'date_order'] -%}
             {%- do faults.append(table.name ~ ' has the unknown entry "' ~ entry ~ '"') -%}
         {%- endfor -%}
+        {%- do faults.extend(notation_faults(table)) -%}
         {%- for name in table.key if name not in table.columns -%}
             {%- do faults.append(table.name ~ ' has "' ~ name ~ '" in its key, and no such column') -%}
         {%- endfor -%}
@@ -46,6 +50,26 @@
             {%- endif -%}
         {%- endfor -%}
     {%- endfor -%}
+    {%- do refuse_declaration(faults) -%}
+{%- endmacro %}
+
+
+{#- What is wrong with a table's decimal_mark and date_order, as a list of messages. -#}
+{% macro notation_faults(table) -%}
+    {%- set choices = {'decimal_mark': ['.', ','], 'date_order': ['day-first', 'month-first']} -%}
+    {%- set faults = [] -%}
+    {%- for entry, values in choices.items() if entry in table.meta and table.meta[entry] not in values -%}
+        {%- set written = '' if table.meta[entry] is none else table.meta[entry] -%}
+        {%- do faults.append(
+            table.name ~ ' has ' ~ entry ~ ': "' ~ written ~ '", which must be "' ~ values | join('" or "') ~ '"'
+        ) -%}
+    {%- endfor -%}
+    {%- do return(faults) -%}
+{%- endmacro %}
+
+
+{#- Stops dbt if the list has any fault. -#}
+{% macro refuse_declaration(faults) -%}
     {%- if faults -%}
         {%- do exceptions.raise_compiler_error(
             'In models/sources.yml, ' ~ faults | join('; ') ~ '. docs/developing.md lists the entries of meta.'

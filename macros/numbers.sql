@@ -1,44 +1,142 @@
-{#-
-    A raw value as a number of zero or more with at most `decimals` places, or null if it cannot be
-    read exactly. A plain cast would round 12.345, and accept 1_000 and 0x10.
--#}
-{% macro parse_number(column, data_type, decimals, currency='') -%}
-    {%- set space = '[' ~ padding() ~ ']' -%}
-    {%- set pad = space ~ '*' -%}
-    {%- set fraction = '\\d{1,' ~ decimals ~ '}0*' if decimals else '0+' -%}
-    {%- set ungrouped = '\\d+([.,]' ~ fraction ~ ')?' -%}
-    {%- set fraction_alone = '[.,]' ~ fraction -%}
-    {%- set by_commas = '[1-9]\\d{0,2}(,\\d{3})+(\\.' ~ fraction ~ ')?' -%}
-    {%- set by_points = '[1-9]\\d{0,2}(\\.\\d{3})+(,' ~ fraction ~ ')?' -%}
-    {%- set by_spaces = '[1-9]\\d{0,2}(' ~ space ~ '\\d{3})+([.,]' ~ fraction ~ ')?' -%}
-    {%- set digits = [ungrouped, fraction_alone, by_commas, by_points, by_spaces] | join('|') -%}
-    try_cast(case
-        when regexp_full_match({{ column }}, '\d+(\.\d{0,{{ decimals }}})?') then {{ column }}
-        when {{ reads_two_ways(column) }} then null
-        {%- if decimals %}
-            {#
-                A whole cent but for the noise of a float: 58.9 can come out as 58.9000015258789.
-                Single precision is off by one part in 2 ^ 23 at most. Over 0.002 is never noise.
-            #}
-            {%- set text = "replace(regexp_extract(" ~ column ~ ", '[\\d.,]+'), ',', '.')" -%}
-            {%- set amount = 'try_cast(' ~ text ~ ' as double)' -%}
-            when {{ spells(column, '\\d+[.,]\\d{4,}') }}
-                and abs({{ amount }} - round({{ amount }}, {{ decimals }})) <= least({{ amount }} / 2 ^ 23 + 1e-9, 0.002)
-                then {{ text }}
-        {%- endif %}
-        when regexp_full_match({{ column }}, '{{ pad }}({{ currency }})?{{ pad }}({{ digits }}){{ pad }}({{ currency }})?{{ pad }}')
-            then regexp_replace(
-                {# Of several separators, the first is the thousands separator. -#}
-                replace(replace({{ column }}, regexp_extract({{ column }}, '([.,]).*[.,]', 1), ''), ',', '.'),
-                '[^\d.]', '', 'g'
-            )
-    end as {{ data_type }})
+{#- The three kinds of number. They share one grammar, and differ only in what is listed here. -#}
+{% macro number_kinds() -%}
+    {%- do return({
+        'integer': {'type': 'integer', 'decimals': 0, 'sign': '', 'currency': ''},
+        'money': {'type': 'decimal(18, 2)', 'decimals': 2, 'sign': '', 'currency': 'R\\$'},
+        'number': {'type': 'double', 'decimals': 'any', 'sign': '[-+\u2212]?', 'currency': ''},
+    }) -%}
 {%- endmacro %}
 
 
-{#- True for a lone separator before three digits: 12.345 is twelve thousand in Brazil. -#}
-{% macro reads_two_ways(column) -%}
-    regexp_full_match({{ column }}, '[^.,]*\d[.,]\d{3}\D*')
+{#-
+    A raw value as one of the number_kinds(), or null if it cannot be read exactly. A plain cast
+    would round 12.345, and accept 1_000 and 0x10.
+
+    `decimal_mark` is the table's entry in sources.yml. Without one, a value may use either mark,
+    but a value such as 1.250 is not read, because it could mean two different numbers.
+-#}
+{% macro parse_number(column, kind, decimal_mark) -%}
+    {%- set rules = number_kinds()[kind] -%}
+    {%- set marks = [decimal_mark] if decimal_mark else ['.', ','] -%}
+    {%- set any_mark = '[' ~ marks | join ~ ']' -%}
+    {%- set with_point = "replace(" ~ column ~ ", ',', '.')" -%}
+    try_cast(case
+        {%- if rules.decimals == 'any' %}
+            {# A double would turn so many digits into infinity. -#}
+            when strlen({{ column }}) > 300 then null
+        {%- endif %}
+        {# Most values are plain digits, and reading those directly is several times quicker. -#}
+        when regexp_full_match({{ column }}, '{{ plain_number_pattern(rules, marks[0]) }}')
+            then {{ column if marks[0] == '.' else with_point }}
+        {%- if not decimal_mark %}
+            when {{ reads_two_ways(column, kind) }} then null
+        {%- endif %}
+        {%- if rules.decimals == 2 %}
+            {#
+                A program that holds money in a float can write 58.9 as 58.9000015258789. Such an
+                error is at most one part in 2 ^ 23, and we never allow it more than 0.002.
+            #}
+            {%- set text = "regexp_extract(" ~ with_point ~ ", '[\\d.]+')" -%}
+            {%- set amount = 'try_cast(' ~ text ~ ' as double)' -%}
+            when {{ spells(column, '\\d+' ~ any_mark ~ '\\d{4,}') }}
+                and abs({{ amount }} - round({{ amount }}, 2)) <= least({{ amount }} / 2 ^ 23 + 1e-9, 0.002)
+                then {{ text }}
+        {%- endif %}
+        {%- for mark in marks %}
+            when {{ is_number(column, kind, mark) }} then {{ without_grouping(column, mark) }}
+        {%- endfor %}
+    end as {{ rules.type }})
+{%- endmacro %}
+
+
+{#- A pattern for bare digits and their decimals. It leaves out three decimals, as in 1.250. -#}
+{% macro plain_number_pattern(rules, mark) -%}
+    {%- if rules.decimals == 'any' -%}
+        -?\d+([{{ mark }}](\d?\d?|\d{4,}))?
+    {%- else -%}
+        \d+([{{ mark }}]\d{0,{{ rules.decimals }}})?
+    {%- endif -%}
+{%- endmacro %}
+
+
+{#-
+    True if a raw value is a number of this kind, written with this decimal mark. The other mark, or
+    a space, may group the thousands. Zeros after the last allowed decimal do no harm.
+-#}
+{% macro is_number(column, kind, mark) -%}
+    {%- set decimals = number_kinds()[kind].decimals -%}
+    {%- set decimal_digits = '\\d+' if decimals == 'any' else '\\d{1,2}0*' if decimals == 2 else '0+' -%}
+    {%- set fraction = '([' ~ mark ~ '](' ~ decimal_digits ~ ')?)?' -%}
+    {%- set fraction_alone = '[' ~ mark ~ ']' ~ decimal_digits -%}
+    {%- set by_marks = '[1-9]\\d{0,2}([' ~ other_mark(mark) ~ ']\\d{3})+' -%}
+    {%- set by_spaces = '[1-9]\\d{0,2}([' ~ padding() ~ ']\\d{3})+' -%}
+    {%- set forms = ['(\\d+|' ~ by_marks ~ '|' ~ by_spaces ~ ')' ~ fraction, fraction_alone] -%}
+    {%- if decimals == 'any' -%}
+        {#- Scripts write a small number as 1e-05. We refuse 1.23E+15, which Excel has rounded. -#}
+        {%- do forms.append('\\d+' ~ fraction ~ 'e-\\d+') -%}
+    {%- endif -%}
+    {{ spells_number(column, kind, forms | join('|')) }}
+{%- endmacro %}
+
+
+{#- True for 1.250 and 12,345, whose one separator could mark either thousands or decimals. -#}
+{% macro reads_two_ways(column, kind) -%}
+    {{ spells_number(column, kind, '[1-9]\\d{0,2}[.,]\\d{3}') }}
+{%- endmacro %}
+
+
+{#- True if a raw value matches the pattern `digits`, with any sign or currency that its kind allows. -#}
+{% macro spells_number(column, kind, digits) -%}
+    {%- set rules = number_kinds()[kind] -%}
+    {%- set pad = '[' ~ padding() ~ ']*' -%}
+    {%- set currency = pad ~ '(' ~ rules.currency ~ ')?' ~ pad if rules.currency else '' -%}
+    {{ spells(column, currency ~ rules.sign ~ '(' ~ digits ~ ')' ~ currency) }}
+{%- endmacro %}
+
+
+{#- A value for which is_number() is true, as text that DuckDB can cast: R$ 1.234,5 gives 1234.5. -#}
+{% macro without_grouping(column, mark) -%}
+    {%- set with_hyphen = "replace(" ~ column ~ ", '\u2212', '-')" -%}
+    replace(regexp_replace({{ with_hyphen }}, '[^\deE{{ mark }}-]', '', 'g'), ',', '.')
+{%- endmacro %}
+
+
+{#- The comma for the point, and the point for the comma. -#}
+{% macro other_mark(mark) -%}
+    {%- do return(',' if mark == '.' else '.') -%}
+{%- endmacro %}
+
+
+{#- The rule that a value breaks, when parse_number() gives null for it. -#}
+{% macro why_not_a_number(column, kind, decimal_mark) -%}
+    {%- set too_large = {
+        'integer': 'too large for an integer, which ends at 2,147,483,647; give the column the kind number, or text if it holds codes',
+        'money': 'too large for money, which has at most 16 digits before the decimals; give the column the kind number',
+        'number': 'too long for a number; give the column the kind text',
+    } -%}
+    {%- set unreadable = {
+        'integer': 'not a whole number',
+        'money': 'not an amount with at most two decimals',
+        'number': 'not a number, such as -0.125 or 1,045.13; write it in full, without a unit',
+    } -%}
+    case
+        when not regexp_matches({{ column }}, '\d') then '{{ unreadable[kind] }}'
+        {%- if not number_kinds()[kind].sign %}
+            when regexp_matches({{ column }}, '^\D*[-\x{2212}]\D*\d') then 'must not be negative'
+        {%- endif %}
+        {%- if decimal_mark %}
+            when {{ is_number(column, kind, decimal_mark) }} then '{{ too_large[kind] }}'
+            when {{ is_number(column, 'number', decimal_mark) }} then '{{ unreadable[kind] }}'
+            when {{ is_number(column, kind, other_mark(decimal_mark)) }}
+                then 'it contradicts decimal_mark: "{{ decimal_mark }}" in models/sources.yml; correct the value, or that line'
+        {%- else %}
+            when {{ reads_two_ways(column, kind) }}
+                then 'the separator could mark thousands or decimals; in models/sources.yml, add one of these to the meta of this table: decimal_mark: "," if the file writes 1.234,56, or decimal_mark: "." if it writes 1,234.56'
+            when {{ is_number(column, kind, '.') }} or {{ is_number(column, kind, ',') }}
+                then '{{ too_large[kind] }}'
+        {%- endif %}
+        else '{{ unreadable[kind] }}'
+    end
 {%- endmacro %}
 
 
@@ -55,32 +153,4 @@
         when abs({{ plain }}) <= 180 and not contains({{ column }}, '_') then {{ plain }}
         when abs({{ trimmed }}) <= 180 and not contains({{ column }}, '_') then {{ trimmed }}
     end
-{%- endmacro %}
-
-
-{#-
-    A raw value as a signed number with any decimals, or null. A point is always decimal. So is a
-    comma, but 1,234 could be a thousand. Scripts write a small number as 1e-05, with all its
-    digits; a spreadsheet writes a large one as 1.23E+15, and has rounded it.
--#}
-{% macro parse_signed_number(column) -%}
-    {%- set digits = '(\\d+[.,]?\\d*|[.,]\\d+)' -%}
-    {%- set text = "translate(trim(" ~ column ~ ", '" ~ padding() ~ "'), ',\u2212', '.-')" -%}
-    case
-        when {{ has_thousands_comma(column) }} then null
-        when {{ spells(column, sign() ~ digits ~ '(e-\\d+)?') }} and isfinite(try_cast({{ text }} as double))
-            then try_cast({{ text }} as double)
-    end
-{%- endmacro %}
-
-
-{#- True for 1,234 and -12,345, and not for 0,125 or 1234,567. -#}
-{% macro has_thousands_comma(column) -%}
-    {{ spells(column, sign() ~ '[1-9]\\d{0,2},\\d{3}') }}
-{%- endmacro %}
-
-
-{#- An optional plus, hyphen or typeset minus, as a pattern. -#}
-{% macro sign() -%}
-    {%- do return('[-+\u2212]?') -%}
 {%- endmacro %}

@@ -4,8 +4,6 @@
     {{ bad_values(tables) }}
 
     {% for table in tables %}
-        union all {{ error_cells(table) }}
-
         {% if could_hide_a_footer(table) %}
             union all {{ footers(table) }}
         {% endif %}
@@ -23,7 +21,8 @@
 
 {#- Every value on which typed_source() raises an error, and why. -#}
 {% macro bad_values(tables) %}
-    {% set cells_by_kind = {} %}
+    {#- Columns that are read in the same way share one query, which keeps the view small. #}
+    {% set groups = {} %}
     {% for table in tables %}
         {% set key = row_key(table) %}
         {% set date_order = join_date_order(table) %}
@@ -39,11 +38,13 @@
                     {{ '_date_order,' if is_dated(rule.kind) }}
                 from {{ table.relation }} {{ date_order if is_dated(rule.kind) }}
             {% endset %}
-            {% do cells_by_kind.setdefault(rule.kind, []).append(cells) %}
+            {% set reading = [rule.kind, table.decimal_mark, table.date_order, table.on_kaggle] | join(' ') %}
+            {% do groups.setdefault(reading, {'kind': rule.kind, 'table': table, 'cells': []}) %}
+            {% do groups[reading].cells.append(cells) %}
         {% endfor %}
     {% endfor %}
 
-    {% for kind, cells in cells_by_kind.items() %}
+    {% for group in groups.values() %}
         select
             file_name,
             column_name,
@@ -52,13 +53,15 @@
             value,
             case
                 when {{ is_missing('value') }} then 'a value is required'
-                when {{ is_error_cell('value') }} then {{ error_cell_problem() }}
-                else {{ why_unreadable('value', kind) }}
+                when {{ is_error_cell('value') }}
+                    then 'a spreadsheet''s error in place of a value; mend the formula, or take the value from the original file'
+                else {{ why_unreadable('value', group.kind, group.table) }}
             end as problem
-        from ({{ cells | join('union all') }})
+        from ({{ group.cells | join('union all') }})
         {# A `case`, unlike an `and`, makes sure that only unread values meet the slow second test. -#}
         where case
-            when {{ parse('value', kind) }} is null then is_required or not {{ is_missing('value') }}
+            when {{ parse('value', group.kind, group.table.decimal_mark) }} is null
+                then is_required or not {{ is_missing('value') }}
         end
         {{ 'union all' if not loop.last }}
     {% endfor %}
@@ -66,116 +69,25 @@
 
 
 {#- Why parse() gives null for a value that is neither missing nor an error cell. -#}
-{% macro why_unreadable(column, kind) -%}
-    {%- set reason = literal({
-        'id': 'a spreadsheet has rounded the id as if it were a number; take it from the original file',
-        'status': 'not a known order status; if it is a true one, choose its list under order_statuses in dbt_project.yml: open, delivered or canceled',
-        'state': 'not the two-letter code of a Brazilian state',
-        'zip': 'not a zip prefix of up to five digits',
-        'score': 'not a score from 1 to 5',
-        'integer': 'not a whole number',
-        'money': 'not an amount with at most two decimals',
-        'number': 'not a number, such as -0.125; write it without a thousands separator or a unit',
-        'flag': 'not 1 or 0, true or false, or yes or no',
-        'coordinate': 'not a number of degrees from -180 to 180',
-    }.get(kind, 'not readable as ' ~ kind)) -%}
+{% macro why_unreadable(column, kind, table) -%}
     {%- if kind == 'timestamp' -%}
-        {{ why_not_a_date(column) }}
+        {{ why_not_a_timestamp(column, table) }}
     {%- elif kind == 'date' -%}
-        case
-            when {{ parse_timestamp(column) }} is not null then 'it has a time of day; declare it as a timestamp'
-            else {{ why_not_a_date(column) }}
-        end
-    {%- elif kind == 'number' -%}
-        case
-            when {{ has_thousands_comma(column) }}
-                then 'the comma could mark thousands or decimals; write 1234 or 1.234'
-            else {{ reason }}
-        end
-    {%- elif kind in ('money', 'integer') -%}
-        case
-            when regexp_matches({{ column }}, '^\D*-\D*\d') then 'must not be negative'
-            when {{ reads_two_ways(column) }}
-                then 'the separator could mark thousands or decimals; write the number without a thousands separator'
-            else {{ reason }}
-        end
+        {{ why_not_a_date(column, table) }}
+    {%- elif kind in number_kinds() -%}
+        {{ why_not_a_number(column, kind, table.decimal_mark) }}
     {%- else -%}
-        {{ reason }}
+        {{ literal({
+            'id': 'a spreadsheet has rounded the id as if it were a number; take it from the original file',
+            'status': 'not a known order status; if it is a true one, choose its list under order_statuses in dbt_project.yml: open, delivered or canceled',
+            'state': 'not the two-letter code of a Brazilian state',
+            'zip': 'not a zip prefix of up to five digits',
+            'score': 'not a score from 1 to 5',
+            'flag': 'not 1 or 0, true or false, or yes or no',
+            'coordinate': 'not a number of degrees from -180 to 180',
+        }.get(kind, 'not readable as ' ~ kind)) }}
     {%- endif -%}
 {%- endmacro %}
-
-
-{#- What input_problems says of a value for which is_error_cell() is true. -#}
-{% macro error_cell_problem() -%}
-    'a spreadsheet''s error in place of a value; mend the formula, or take the value from the original file'
-{%- endmacro %}
-
-
-{#- The error cells of a raw table's undeclared columns. bad_values() has those of the others. -#}
-{% macro error_cells(table) %}
-    select
-        {{ literal(table.file) }} as file_name,
-        _name as column_name,
-        _row_number as row_number,
-        _row_key as row_key,
-        _value as value,
-        {{ error_cell_problem() }} as problem
-    from (
-        from (
-            select rowid + 1 as _row_number, {{ row_key(table) }} as _row_key, {{ other_columns(table.columns) }}
-            from {{ table.relation }}
-        )
-        {# DuckDB sees from this that a table with no such column need not be read. -#}
-        where concat(*columns(* exclude (_row_number, _row_key))) != ''
-    ) unpivot (_value for _name in (columns(* exclude (_row_number, _row_key))))
-    where {{ is_error_cell('_value') }}
-{% endmacro %}
-
-
-{#- False if a required column would refuse any totals row or footer by itself. -#}
-{% macro could_hide_a_footer(table) %}
-    {% for rule in table.columns.values() if rule.required %}
-        {% if rule.found_in or rule.kind in ('status', 'state', 'coordinate') %}
-            {% do return(false) %}
-        {% endif %}
-    {% endfor %}
-    {% do return(true) %}
-{% endmacro %}
-
-
-{#-
-    A totals row or an export's footer. It is known by its words, or among Olist's ids as a row
-    that has no such id and no other word.
--#}
-{% macro footers(table) %}
-    {% set name = (table.key or table.columns) | first %}
-    {% set label = quoted_name(name) %}
-    {% set total_word = '((grand|sub)\\W*)?(tota(l|ls|is|ux)|sum|soma|somme|count|contagem)(\\W+g[eé]n?[eé]?ral)?' %}
-    {% set total = '\\W*' ~ total_word ~ '\\W*(: *[\\d.,]+)?' %}
-    {% set row_count = '\\W*(total\\W+)?\\d[\\d.,]* (row|record|linha|registro|ligne)s?( \\w+)?\\W*' %}
-    {% set export_note = '(exported|generated|exportado|gerado) .*|(source|fonte|applied filters|filtros aplicados) ?:(?s).*' %}
-    select
-        {{ literal(table.file) }} as file_name,
-        {{ literal(name) }} as column_name,
-        rowid + 1 as row_number,
-        null as row_key,
-        {{ label }} as value,
-        'a totals row or a footer; delete it' as problem
-    from {{ table.relation }}
-    where {{ spells(label, [total, row_count, export_note] | join('|')) }}
-    {% if table.columns[name].kind == 'id' %}
-        {% set first_label = '(select ' ~ label ~ ' from ' ~ table.relation ~ ' where rowid = 0)' %}
-        {% set other_values %}
-            concat(''{% for other in table.columns if other != name %}, {{ quoted_name(other) }}{% endfor %})
-        {% endset %}
-        {# Olist's ids have 32 characters. The first row shows whether this file has such ids. -#}
-        or case when strlen({{ label }}) != 32 or contains({{ label }}, ' ') then
-            not regexp_full_match({{ parse_text(label) }}, '\w{32}')
-            and strlen({{ first_label }}) = 32
-            and not regexp_matches({{ other_values }}, '(?i)[a-z]')
-        end
-    {% endif %}
-{% endmacro %}
 
 
 {#- Every row of a raw table whose key is on another row too. -#}
@@ -248,7 +160,7 @@
             rowid + 1 as row_number,
             {{ row_key(table) }} as row_key,
             {%- for name in names %}
-                {{ parse(quoted_name(name), table.columns[name].kind) }} as {{ quoted_name(name) }},
+                {{ parse(quoted_name(name), table.columns[name].kind, table.decimal_mark) }} as {{ quoted_name(name) }},
             {%- endfor %}
         from {{ table.relation }}
         {{ join_date_order(table) if dated_names }}

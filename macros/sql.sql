@@ -26,10 +26,3 @@
 {% macro lookup(value, keys, results) -%}
     list_extract({{ list_literal(results) }}, list_position({{ list_literal(keys) }}, {{ value }}))
 {%- endmacro %}
-
-
-{#- A select list of all columns but those named, and a null one so that it is never empty. -#}
-{% macro other_columns(names) -%}
-    null::varchar as _none,
-    * exclude ({{ quoted_names(names) }})
-{%- endmacro %}

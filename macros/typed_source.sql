@@ -7,11 +7,12 @@
     {%- if execute -%}
         {%- do require_loaded(source_table) -%}
         {%- set table = declared_tables()[source_table.identifier] -%}
+        {%- do refuse_declaration(notation_faults(table)) -%}
         select
             {%- for name, rule in table.columns.items() %}
                 {%- set column = quoted_name(name) %}
                 coalesce(
-                    {{ parse(column, rule.kind) }},
+                    {{ parse(column, rule.kind, table.decimal_mark) }},
                     case when {{ 'true' if rule.required else 'not ' ~ is_missing(column) }} then error(concat(
                         {{ literal('Cannot read raw.' ~ table.name ~ '.' ~ name ~ ': "') }},
                         left({{ column }}, 80),
@@ -35,8 +36,17 @@
 {%- endmacro %}
 
 
+{#- One column of a raw table, read as sources.yml declares it. A bad value is null. -#}
+{% macro parse_declared(table_name, name) -%}
+    {%- if execute -%}
+        {%- set table = declared_tables()[table_name] -%}
+        {{ parse(quoted_name(name), table.columns[name].kind, table.decimal_mark) }}
+    {%- endif -%}
+{%- endmacro %}
+
+
 {#- A raw value as one of the project's kinds of value, or null if it is missing or not of that kind. -#}
-{% macro parse(column, kind) -%}
+{% macro parse(column, kind, decimal_mark=none) -%}
     {%- set pad = '[' ~ padding() ~ ']*' -%}
     {%- if kind == 'comment' -%}
         {#- A customer's "N/a" is a comment. Only a marker exactly as exports write it is none. -#}
@@ -65,12 +75,8 @@
         end
     {%- elif kind == 'score' -%}
         try_cast(regexp_extract({{ column }}, '^{{ pad }}([1-5])([.,]00?)?{{ pad }}$', 1) as integer)
-    {%- elif kind == 'integer' -%}
-        {{ parse_number(column, 'integer', decimals=0) }}
-    {%- elif kind == 'money' -%}
-        {{ parse_number(column, 'decimal(18, 2)', decimals=2, currency='R\\$') }}
-    {%- elif kind == 'number' -%}
-        {{ parse_signed_number(column) }}
+    {%- elif kind in number_kinds() -%}
+        {{ parse_number(column, kind, decimal_mark) }}
     {%- elif kind == 'flag' -%}
         {{ parse_flag(column) }}
     {%- elif kind == 'coordinate' -%}

@@ -39,7 +39,7 @@ def ingest_options(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument(
         "--date-order",
         choices=["day-first", "month-first"],
-        help="how to read 01/02/2018 in a file whose own dates do not settle it",
+        help="how to read 01/02/2018 in those of Olist's files whose own dates do not settle it",
     )
     parser.add_argument(
         "--accept",

@@ -6,7 +6,10 @@ with measured as (
     select
         'raw.order_items' as place,
         count(*) as items,
-        sum({{ parse('price', 'money') }} + {{ parse('freight_value', 'money') }}) as gross_value,
+        sum(
+            {{ parse_declared('order_items', 'price') }}
+            + {{ parse_declared('order_items', 'freight_value') }}
+        ) as gross_value,
     from {{ source('olist_raw', 'order_items') }}
 
     union all by name
@@ -25,7 +28,7 @@ with measured as (
     select
         'raw.order_payments' as place,
         count(*) as payments,
-        sum({{ parse('payment_value', 'money') }}) as paid_value,
+        sum({{ parse_declared('order_payments', 'payment_value') }}) as paid_value,
     from {{ source('olist_raw', 'order_payments') }}
 
     union all by name

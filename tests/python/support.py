@@ -1,6 +1,7 @@
 """Runs the real commands, and edits and reads their files."""
 
 import csv
+import json
 import os
 import re
 import shutil
@@ -137,6 +138,23 @@ def replace_in(path, old, new):
     text = path.read_text(encoding="utf-8")
     assert old in text
     write(path, text.replace(old, new))
+
+
+def declare(project, table, kinds, **meta):
+    """Add a file to sources.yml, with a staging view. `kinds` has each column's kind, or its meta."""
+    columns = [
+        {"name": name, "config": {"meta": {"kind": rule} if isinstance(rule, str) else rule}}
+        for name, rule in kinds.items()
+    ]
+    entry = {
+        "name": table,
+        "config": {"meta": {"file": f"{table}.csv", **meta}},
+        "columns": columns,
+    }
+    with (project / "models" / "sources.yml").open("a", encoding="utf-8") as sources:
+        sources.write(f"      - {json.dumps(entry)}\n")
+    view = f"{{{{ typed_source(source('olist_raw', '{table}')) }}}}"
+    write(project / "models" / "staging" / f"stg_{table}.sql", view)
 
 
 def problems(data, warehouse, **options):

@@ -24,6 +24,7 @@ from support import (
 )
 
 from ingest import CSV_TABLES, load_raw
+from olist_pipeline.declaration import declared_tables
 
 NOWHERE = "f" * 32
 BAD_VALUES = [
@@ -96,7 +97,8 @@ def test_a_refused_date_names_the_one_rule_that_it_broke(data, emptied, value):
     assert example == f'    row 1 (review_id {rows[0]["review_id"]}): "{value}"'
 
 
-def test_an_error_cell_is_a_fault_in_every_column_but_the_comments(data, emptied):
+def test_an_error_cell_is_a_fault_in_every_declared_column_but_the_comments(data, emptied):
+    kinds = {table.name: table.kinds for table in declared_tables()}
     errors = ["#REF!", "#VALEUR!", "#NOME?", "#NÚM!", "#DIV/0!", " #NOM ? ", "Err:502", "#" * 32]
     planted = set()
     for table, file in CSV_TABLES.items():
@@ -104,7 +106,8 @@ def test_an_error_cell_is_a_fault_in_every_column_but_the_comments(data, emptied
             for column in rows[0]:
                 for number, error in enumerate(errors):
                     rows[number][column] = error
-                    planted |= set() if "comment" in column else {(file, column, number + 1)}
+                    if kinds[table].get(column) not in (None, "comment"):
+                        planted.add((file, column, number + 1))
     load_raw(data, emptied)
     cells = "select file_name, column_name, row_number from input_problems where problem like '%formula%'"
     assert sorted(query(emptied, cells)) == sorted(planted)
@@ -133,6 +136,8 @@ def test_a_product_with_only_its_id_or_an_id_of_its_own_is_no_footer(data, empti
     with edited(data, "products") as rows:
         rows.append({"product_id": "gift card", "product_category_name": "livros"})
         rows.append({"product_id": NOWHERE})
+        rows.append({"product_id": "1001", "product_weight_g": "500"})
+        rows.append({"product_id": "SKU-1001", "product_weight_g": "500"})
     assert problems(data, emptied) == ""
 
 

@@ -57,7 +57,7 @@ def written(number, places, separators):
 
 
 def reads_two_ways(text):
-    return len(re.findall("[.,]", text)) == 1 and re.search(r"[.,]\d{3}(?!\d)", text)
+    return re.fullmatch(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*", text)
 
 
 @settings(max_examples=300)
