@@ -19,7 +19,10 @@ def last_load(warehouse: Connection) -> Arguments:
     if not has_table(warehouse, Relation("raw_meta", "loaded_files"), "accepted_checks"):
         return []
     files = warehouse.execute(
-        "select source_folder, stated_date_order, accepted_checks from raw_meta.loaded_files"
+        """
+        select source_folder, stated_date_order, accepted_checks from raw_meta.loaded_files
+        where not contains(file_name, '/')  -- as that of a file kept with the project does
+        """
     ).fetchall()
     _, date_order, accepted_checks = files[0]
 

@@ -20,6 +20,11 @@ class Table(NamedTuple):
     required: set[str]  # the columns in which every row needs a value
     is_on_kaggle: bool = False
 
+    @property
+    def is_kept(self) -> bool:
+        """Whether the file is kept with the project. Then `file` is a path from its root."""
+        return "/" in self.file
+
 
 @cache
 def declared_tables() -> list[Table]:
@@ -30,6 +35,11 @@ def declared_tables() -> list[Table]:
 
 def csv_tables() -> dict[str, str]:
     return {table.name: table.file for table in declared_tables()}
+
+
+def delivered_files() -> list[str]:
+    """The names of the files that every delivery must have."""
+    return [table.file for table in declared_tables() if not table.is_kept]
 
 
 def acceptable_checks() -> list[str]:
@@ -70,7 +80,7 @@ def _table(entry: dict[str, Any]) -> Table:
         raise KeyError("columns")
     return Table(
         name=entry["name"],
-        file=_meta(entry)["file"],
+        file=_meta(entry)["file"].replace("\\", "/"),
         kinds={column: rule.get("kind", "text") for column, rule in rules.items()},
         required={column for column, rule in rules.items() if rule.get("required")},
         is_on_kaggle=bool(_meta(entry).get("on_kaggle")),

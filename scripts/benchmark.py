@@ -18,7 +18,7 @@ import duckdb
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from olist_pipeline.declaration import csv_tables
+from olist_pipeline.declaration import csv_tables, delivered_files
 from olist_pipeline.paths import PROJECT_DIR
 from scripts.excel_copy import save_as_brazilian_excel
 
@@ -151,7 +151,7 @@ def main() -> None:
     parser.add_argument("--refresh-only", action="store_true", help="skip the other commands")
     options = parser.parse_args()
     data = options.data.resolve()
-    if missing := [name for name in csv_tables().values() if not (data / name).is_file()]:
+    if missing := [name for name in delivered_files() if not (data / name).is_file()]:
         parser.error(f"{data} lacks {', '.join(missing)}")
     if options.runs < 1 or (options.against and not (options.against / "refresh.py").is_file()):
         parser.error("--runs must be at least 1, and --against a folder with a refresh.py")

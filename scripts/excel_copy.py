@@ -4,13 +4,13 @@ import csv
 import re
 from pathlib import Path
 
-from olist_pipeline.declaration import csv_tables
+from olist_pipeline.declaration import delivered_files
 
 
 def save_as_brazilian_excel(source: Path, target: Path) -> None:
     """A BOM, semicolons, CRLF, decimal commas, 15 digits, no leading zeros, and no seconds."""
     target.mkdir(parents=True)
-    for path in (source / name for name in csv_tables().values()):
+    for path in (source / name for name in delivered_files()):
         with (
             path.open(encoding="utf-8-sig", newline="") as original,
             (target / path.name).open("w", encoding="utf-8-sig", newline="") as copy,

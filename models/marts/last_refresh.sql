@@ -1,5 +1,6 @@
 with loaded_files as (
     select *, from {{ source('olist_load', 'loaded_files') }}
+    where not contains(file_name, '/')  -- A file that is kept with the project is not delivered.
 ),
 
 orders as (

@@ -41,7 +41,8 @@ def describe_warning(result: Any, connection: Connection) -> str:
 def describe_problems(connection: Connection, problems: Relation) -> str:
     """For each file, column and problem: the number of rows, and the first three."""
     lines = []
-    for file in csv_tables().values():  # A large extract has the memory for one at a time.
+    files = dict.fromkeys(csv_tables().values())
+    for file in files:  # One at a time, which needs less memory.
         groups = connection.execute(
             f"""
             select

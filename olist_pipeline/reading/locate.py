@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
-from olist_pipeline.declaration import Table, declared_tables
+from olist_pipeline.declaration import Table, declared_tables, delivered_files
 from olist_pipeline.errors import MissingFilesError, PipelineError
-from olist_pipeline.paths import SAMPLE_DIR, refresh_command
+from olist_pipeline.paths import PROJECT_DIR, SAMPLE_DIR, refresh_command
 from olist_pipeline.reading.places import Listing, Place, list_places
 
 # What a browser adds to the name of a second download, as in "orders (1).csv".
@@ -23,23 +23,39 @@ class InputFile(NamedTuple):
 def find_files(data: Path) -> list[InputFile]:
     """Return each raw table's file, or raise one error that lists all that are missing."""
     data = data.resolve()
-    tables = {table.file.lower(): table for table in declared_tables()}
-    listing = list_places(data, set(tables))
-    candidates = _best_first([place for place in listing.places if place.name in tables])
+    tables = declared_tables()
+    names = {name.lower() for name in delivered_files()}
+    kept_paths = {_kept_path(table) for table in tables if table.is_kept}
+    listing = list_places(data, names, leave_out=kept_paths)
+    candidates = _best_first([place for place in listing.places if place.name in names])
 
-    found = {place.name for place in candidates}
-    if missing := [table for name, table in tables.items() if name not in found]:
+    files, missing = [], []
+    for table in tables:
+        if place := _place_of(table, candidates):
+            files.append(InputFile(table, place))
+        else:
+            missing.append(table)
+    if missing:
         raise MissingFilesError(_describe_missing(missing, data, listing))
     if listing.unreadable:  # Any of them may be the delivery that is meant.
         raise PipelineError("\n".join(listing.unreadable))
 
-    files = []
-    for name, table in tables.items():
-        place = next(place for place in candidates if place.name == name)
-        _refuse_different_copies(place, listing.places)
-        files.append(InputFile(table, place))
-    _refuse_mixed_folders(files, data)
+    delivered = [file for file in files if not file.table.is_kept]
+    for file in delivered:
+        _refuse_different_copies(file.place, listing.places)
+    _refuse_mixed_folders(delivered, data)
     return files
+
+
+def _kept_path(table: Table) -> Path:
+    return (PROJECT_DIR / table.file).resolve()
+
+
+def _place_of(table: Table, candidates: list[Place]) -> Place | None:
+    if table.is_kept:
+        path = _kept_path(table)
+        return Place(path) if path.is_file() else None
+    return next((place for place in candidates if place.name == table.file.lower()), None)
 
 
 def _best_first(places: list[Place]) -> list[Place]:
@@ -86,20 +102,21 @@ def _refuse_mixed_folders(files: list[InputFile], data: Path) -> None:
 
 
 def _describe_missing(missing: list[Table], data: Path, listing: Listing) -> str:
-    advice = listing.unreadable or _likely_files(missing, listing.places)
-    if not advice and any(table.is_on_kaggle for table in missing):
+    undelivered = [table for table in missing if not table.is_kept]
+    advice = listing.unreadable or _likely_files(undelivered, listing.places)
+    if not advice and any(table.is_on_kaggle for table in undelivered):
         advice = _how_to_get_data()
     own_files = [
         f"{table.file} is yours: see models/sources.yml."
         for table in missing
         if not table.is_on_kaggle
     ]
-    paths = [str(data / table.file) for table in missing]
+    paths = [str(_kept_path(table) if table.is_kept else data / table.file) for table in missing]
     return "\n".join(["Fichiers CSV manquants:", *paths, "", *advice, *own_files])
 
 
 def _likely_files(missing: list[Table], places: list[Place]) -> list[str]:
-    declared = {table.file.lower() for table in declared_tables()}
+    declared = {name.lower() for name in delivered_files()}
     others = {_gist(place.name): place for place in places if place.name not in declared}
     return [
         f"Is {others[gist]} meant? It must be a CSV named {table.file}."
@@ -121,6 +138,6 @@ def _how_to_get_data() -> list[str]:
         "Download Olist's from https://www.kaggle.com/datasets/olistbr/brazilian-ecommerce",
         "and put the zip, or its files, in the data folder.",
     ]
-    if all((SAMPLE_DIR / table.file).is_file() for table in declared_tables()):
+    if all((SAMPLE_DIR / name).is_file() for name in delivered_files()):
         lines += ["To try invented data:", f"    {refresh_command('--data', SAMPLE_DIR)}"]
     return lines

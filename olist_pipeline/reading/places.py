@@ -106,10 +106,12 @@ class Listing(NamedTuple):
     unreadable: list[str]  # a message for each thing that may hold a wanted file
 
 
-def list_places(data: Path, wanted: set[str]) -> Listing:
+def list_places(data: Path, wanted: set[str], leave_out: set[Path]) -> Listing:
     """`wanted` has the names of the CSVs, in lower case."""
     listing = Listing([], [])
     for path in _entries(data):
+        if path in leave_out:
+            continue
         if os.path.isfile(path):
             listing.places.append(Place(path))
             if path.suffix.lower() == ".zip" or path == data:

@@ -12,6 +12,7 @@ from support import (
     ROOT,
     SAMPLE,
     assert_succeeded,
+    declare,
     edited,
     execute,
     finish,
@@ -220,3 +221,11 @@ def test_under_a_writer_it_says_so(page, warehouse):
     wait_for_line(writer, "open")
     assert "close that program" in page.run().info[0].value
     assert_succeeded(finish(writer))
+
+
+def test_the_command_names_the_deliverys_folder_and_not_a_kept_files(page, project, database):
+    write(project / "data" / "own" / "targets.csv", "target\n1\n")
+    declare(project, "targets", {"target": "money"}, file="data/own/targets.csv")
+    assert_succeeded(run_ingest(SAMPLE, database, project=project))
+    command = paths.refresh_command("--data", SAMPLE, "--database", database)
+    assert page.run().code[0].value == command
