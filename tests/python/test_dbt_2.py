@@ -56,6 +56,7 @@ def test_both_engines_give_the_same_tables_with_every_recipe(project, dbt_2):
     replace_in(project / "models/marts/agg_state_sales.sql", draft.splitlines()[1], "")
     for block in recipes:
         follow(project, block)
+    write(project / "seeds" / "goal.csv", "name\nmine\n")
     assert_succeeded(run_ingest(data, database, project=project))
     for _ in range(2):  # the second time over its own seed and snapshot
         assert_succeeded(dbt_2("build"))
@@ -66,7 +67,8 @@ def test_both_engines_give_the_same_tables_with_every_recipe(project, dbt_2):
             "seller_history",
             "stg_products",
             "stg_targets",
-            "yearly_targets",
+            "stg_yearly_targets",
+            "goal",
         ]
         return {
             name: (

@@ -3,7 +3,6 @@
 import shutil
 import sys
 from datetime import date
-from decimal import Decimal
 
 import duckdb
 import pytest
@@ -55,7 +54,7 @@ def test_the_recipes(project):
     assert query(database, total + "agg_state_sales") == query(database, total + "agg_daily_sales")
     assert query(database, "select count(*) from seller_history") == [(20,)]
     assert query(database, "from stg_targets") == [(date(2018, 1, 1), 1_000_000)]
-    assert query(database, "from yearly_targets") == [(2018, Decimal("9000000.50"))]
+    assert query(database, "from stg_yearly_targets") == [(2018, 750_000, 548_952)]
     assert query(database, "select sum(product_name_length) from stg_products") == query(
         database, "select sum(product_name_lenght::int) from raw.products"
     )
