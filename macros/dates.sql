@@ -148,7 +148,7 @@
         when {{ is_year_last }} and try_strptime(
             translate({{ day }}, '/.', '--'), ['%d-%m-%Y', '%m-%d-%Y']
         ) is not null and not regexp_matches(
-            {{ day }}, if(_date_order = 'day-first', '^\d+\D(0?\d|1[0-2])\D', '^(0?\d|1[0-2])\D')
+            {{ day }}, case _date_order when 'day-first' then '^\d+\D(0?\d|1[0-2])\D' else '^(0?\d|1[0-2])\D' end
         ) then '{{ other_order }}' || _date_order
         when try_strptime(translate({{ day }}, '/.', '--'), ['%Y-%m-%d', '%d-%m-%Y', '%m-%d-%Y']) is null
             then 'not a real date; the calendar has no such day'

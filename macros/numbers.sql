@@ -146,7 +146,9 @@
 -#}
 {% macro parse_coordinate(column) -%}
     {%- set with_point = "replace(" ~ column ~ ", ',', '.')" -%}
-    {%- set plain = "try_cast(if(contains(" ~ column ~ ", ','), " ~ with_point ~ ", " ~ column ~ ") as double)" -%}
+    {%- set plain -%}
+        try_cast(case when contains({{ column }}, ',') then {{ with_point }} else {{ column }} end as double)
+    {%- endset -%}
     {%- set trimmed = "try_cast(trim(" ~ with_point ~ ", '" ~ padding() ~ "') as double)" -%}
     {#- Trimming is slow, so it comes last. DuckDB makes the first cast once for both its uses. -#}
     case

@@ -20,8 +20,8 @@ totals as (
         count(orders.order_date) as placed_order_count,
         count(*) filter (where orders.is_canceled = 1) as canceled_order_count,
         count(*) filter (where orders.is_net_sale) as net_order_count,
-        sum(if(orders.is_net_sale, orders.gross_order_value, 0)) as net_sales_value,
-        sum(if(orders.is_net_sale, orders.product_value, 0)) as net_product_value,
+        sum(orders.gross_order_value) filter (where orders.is_net_sale) as net_sales_value,
+        sum(orders.product_value) filter (where orders.is_net_sale) as net_product_value,
         count(distinct orders.order_date) filter (where orders.is_net_sale)
         = day(last_day(months.month_start_date)) as is_full,
     from months
@@ -34,8 +34,8 @@ select
     placed_order_count,
     canceled_order_count,
     net_order_count,
-    net_sales_value::decimal(18, 2) as net_sales_value,
-    net_product_value::decimal(18, 2) as net_product_value,
+    coalesce(net_sales_value, 0)::decimal(18, 2) as net_sales_value,
+    coalesce(net_product_value, 0)::decimal(18, 2) as net_product_value,
     is_full::integer as is_full_month,
     case
         when is_full and lag(is_full) over by_month

@@ -47,6 +47,7 @@ OWN_OBJECTS = """
     create view mine.order_count as select count(*) from analytics.fct_orders;
     create macro twice(x) as 2 * x;
 """
+FORMATS = {1: "7bc1405", 2: "eb07ad6", 3: "253a309", 4: "c301545"}
 SNAPSHOT = (
     "snapshots: [{name: log, relation: ref('dim_sellers'), "
     "config: {unique_key: seller_id, strategy: check, check_cols: [seller_city]}}]"
@@ -220,9 +221,7 @@ def test_a_users_foreign_key_in_the_way_is_named_and_not_blamed_on_the_disk(ware
     assert "cannot be read" not in result.stderr
 
 
-@pytest.mark.parametrize(
-    "commit", ["7bc1405", "eb07ad6", "253a309"], ids=["format 1", "format 2", "format 3"]
-)
+@pytest.mark.parametrize("commit", FORMATS.values(), ids=[f"format {number}" for number in FORMATS])
 def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     project, database, tmp_path, sample_warehouse, commit
 ):
@@ -238,7 +237,7 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
         )
         write(folder / "snapshots" / "log.yml", SNAPSHOT)
     write(old / "models" / "elsewhere.sql", "{{ config(materialized='incremental') }} select 7")
-    # The one change that those releases need on DuckDB 2.
+    # The one change that an earlier release may need on DuckDB 2.
     total = "items.item_price + items.freight_value"
     replace_in(old / "models/marts/fct_order_items.sql", total, f"({total})::decimal(18, 2)")
     assert_succeeded(refresh(SAMPLE, database, project=old))
@@ -262,7 +261,7 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     assert contents(database) == contents(sample_warehouse)
     assert set_aside(database)["analytics_taken"] == [("by hand",)]
     assert "raw_orders" not in set_aside(database)
-    if commit == "253a309":  # The record of earlier formats is not read.
+    if commit in (FORMATS[3], FORMATS[4]):  # The record of earlier formats is not read.
         assert list(set_aside(database)) == ["analytics_taken"]
     again = refresh(SAMPLE, database, project=project)
     assert (again.returncode, "set_aside" in again.stdout) == (0, False)
