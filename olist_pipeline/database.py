@@ -1,7 +1,6 @@
 """Opens DuckDB, and puts text into SQL safely."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,14 +67,14 @@ def setting(connection: Connection, name: str) -> str:
 
 def has_table(connection: Connection, table: Relation, *columns: str) -> bool:
     """Whether the table is there, with these columns. One that a user made may have others."""
-    schema, name = table.folded
     found = connection.execute(
-        f"""
+        """
         from duckdb_tables()
         where database_name = current_database()
-            and lower(schema_name) = {literal(schema)}
-            and lower(table_name) = {literal(name)}
-        """
+            and lower(schema_name) = ?
+            and lower(table_name) = ?
+        """,
+        table.folded,
     ).fetchall()
     if not found:
         return False
@@ -84,12 +83,8 @@ def has_table(connection: Connection, table: Relation, *columns: str) -> bool:
 
 
 def literal(text: str) -> str:
-    """Not a bound parameter, since DuckDB imports pandas for the first one, if it is installed."""
+    """Text as an SQL string, for the statements that take no parameters."""
     return "'" + text.replace("'", "''") + "'"
-
-
-def list_literal(texts: Iterable[str]) -> str:
-    return f"[{', '.join(map(literal, texts))}]::varchar[]"
 
 
 def identifier(*names: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import duckdb
 
-from olist_pipeline.database import Connection, Relation, literal
+from olist_pipeline.database import Connection, Relation
 from olist_pipeline.declaration import csv_tables
 from olist_pipeline.errors import rows
 
@@ -49,10 +49,11 @@ def describe_problems(connection: Connection, problems: Relation) -> str:
                 column_name, problem, count(*),
                 min_by((row_number, left(row_key, 80), left(value, 80)), row_number, 3)
             from {problems.sql}
-            where file_name = {literal(file)}
+            where file_name = ?
             group by all
             order by all
-            """
+            """,
+            [file],
         ).fetchall()
         for column, problem, count, examples in groups:
             lines.append(f"{file}, column {column}, {rows(count)}: {problem}.")

@@ -87,12 +87,6 @@ def last_summary(connection: Connection) -> Summary | None:
 
 
 def record_summary(connection: Connection, summary: Summary) -> None:
-    rows = [
-        f"(date '{month}', {orders}, {items}, {gross_value}, {net_value})"
-        for month, (orders, items, gross_value, net_value) in sorted(summary.months.items())
-    ]
-    if not rows:  # A refresh without any item is on record too, with no month.
-        rows = ["(null, 0, 0, 0, 0)"]
     connection.execute(
         f"""
         create table if not exists {_HISTORY.sql} (
@@ -102,9 +96,15 @@ def record_summary(connection: Connection, summary: Summary) -> None:
             item_count bigint,
             gross_sales_value decimal(18, 2),
             net_sales_value decimal(18, 2)
-        );
-        insert into {_HISTORY.sql}
-        select (select max(loaded_at_utc) from raw_meta.loaded_files), *
-        from (values {", ".join(rows)})
+        )
         """
+    )
+    rows = [(month, *figures) for month, figures in sorted(summary.months.items())]
+    row_without_month = (None, *Figures())  # so that a refresh with no item is on record too
+    connection.executemany(
+        f"""
+        insert into {_HISTORY.sql}
+        select max(loaded_at_utc), ?, ?, ?, ?, ? from raw_meta.loaded_files
+        """,
+        rows or [row_without_month],
     )

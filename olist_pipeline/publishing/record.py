@@ -1,7 +1,7 @@
 """The warehouse's record of what dbt has built in it. macros/record_built.sql writes to it too."""
 
 from olist_pipeline.built import Built
-from olist_pipeline.database import Connection, Relation, has_table, literal
+from olist_pipeline.database import Connection, Relation, has_table
 from olist_pipeline.publishing.catalog import stored_relations
 
 _RECORD = Relation("raw_meta", "project_tables")
@@ -40,25 +40,22 @@ def updated(record: list[Built], wanted: list[Built]) -> list[Built]:
 
 
 def write_record(connection: Connection, record: list[Built]) -> None:
-    rows = ", ".join(map(_as_row, record))
     connection.execute(
         f"""
         create or replace table {_RECORD.sql} (
             schema_name varchar, relation_name varchar, resource_type varchar, by_refresh boolean,
             materialization varchar, code varchar
-        );
-        insert into {_RECORD.sql} values {rows}
+        )
         """
     )
-
-
-def _as_row(entry: Built) -> str:
-    values = [
-        literal(entry.relation.schema),
-        literal(entry.relation.name),
-        literal(entry.resource_type),
-        str(entry.is_published),
-        literal(entry.materialization) if entry.materialization else "null",
-        literal(entry.code),
+    rows = [
+        (
+            *entry.relation,
+            entry.resource_type,
+            entry.is_published,
+            entry.materialization,
+            entry.code,
+        )
+        for entry in record
     ]
-    return f"({', '.join(values)})"
+    connection.executemany(f"insert into {_RECORD.sql} values (?, ?, ?, ?, ?, ?)", rows)

@@ -8,8 +8,6 @@ from olist_pipeline.database import (
     Connection,
     Relation,
     has_table,
-    list_literal,
-    literal,
     raw_table,
 )
 from olist_pipeline.declaration import acceptable_checks
@@ -41,23 +39,27 @@ def loaded_tables(connection: Connection) -> list[Relation]:
 def record_load(
     connection: Connection, delivery: Delivery, sizes: dict[str, Size], is_sample: bool
 ) -> None:
-    rows = ", ".join(
-        f"({literal(table.name)}, {literal(table.file)}, {literal(str(place.origin))}, "
-        f"{sizes[table.name].rows}::bigint, {sizes[table.name].bytes}::bigint)"
+    connection.execute(
+        """
+        create schema if not exists raw_meta;
+        create or replace table raw_meta.loaded_files (
+            table_name varchar, file_name varchar, source_folder varchar,
+            row_count bigint, byte_count bigint, loaded_at_utc timestamp,
+            stated_date_order varchar, accepted_checks varchar[], is_sample boolean
+        )
+        """
+    )
+    loaded_at_utc = datetime.now(UTC).replace(tzinfo=None)
+    about_load = (loaded_at_utc, delivery.date_order, sorted(set(delivery.accept)), is_sample)
+    rows = [
+        (table.name, table.file, str(place.origin), *sizes[table.name], *about_load)
         for table, place in delivery.files
+    ]
+    connection.executemany(
+        "insert into raw_meta.loaded_files values (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
     )
     connection.execute(
-        f"""
-        create schema if not exists raw_meta;
-        create or replace table raw_meta.loaded_files as
-        select
-            *,
-            timestamp '{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}' as loaded_at_utc,
-            nullif({literal(delivery.date_order or "")}, '') as stated_date_order,
-            {list_literal(sorted(set(delivery.accept)))} as accepted_checks,
-            {is_sample} as is_sample,
-        from (values {rows}) as files (table_name, file_name, source_folder, row_count, byte_count);
-
+        """
         create table if not exists raw_meta.load_history as from raw_meta.loaded_files limit 0;
         insert into raw_meta.load_history by name from raw_meta.loaded_files
         """

@@ -3,14 +3,49 @@
 from enum import Enum, auto
 from pathlib import Path
 
-from olist_pipeline.database import Connection, has_table, list_literal, literal, raw_table
+from olist_pipeline.database import Connection, has_table, raw_table
 from olist_pipeline.declaration import FOLLOWS_LAST_LOAD, order_statuses
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.paths import SAMPLE_DIR, refresh_command
 from olist_pipeline.sample import holds_sample
 
 _ORDERS = raw_table("orders")
-_PADDING = literal(" \t\u00a0\u202f")  # as in macros/text.sql
+_PADDING = " \t\u00a0\u202f"  # as in macros/text.sql
+
+# Each kind of loss, the number of its orders, and one of them.
+_LOSSES = """
+    with changed as (
+        select trim(order_id, $padding) as order_id, lower(trim(order_status, $padding)) as status
+        from temp.last_load
+        anti join raw.orders using (order_id, order_status)
+    ),
+
+    -- The last load may have had a row that was no order, such as a totals row.
+    old_orders as (
+        from changed
+        where order_id != '' and list_contains(flatten([$open, $delivered, $canceled]), status)
+    ),
+
+    new_orders as (
+        select trim(order_id, $padding) as order_id, lower(trim(order_status, $padding)) as status
+        from raw.orders
+    )
+
+    select
+        case
+            when new_orders.order_id is null then 'Orders that they lack'
+            when list_contains($delivered, old_orders.status)
+                and list_contains($open, new_orders.status)
+                then 'Delivered orders that they take back to an earlier stage'
+        end as fault,
+        count(distinct old_orders.order_id),
+        min(old_orders.order_id)
+    from old_orders
+    left join new_orders on old_orders.order_id = new_orders.order_id
+    where fault is not null
+    group by fault
+    order by fault desc
+"""
 
 
 class Orders(Enum):
@@ -50,9 +85,10 @@ def remember_orders(connection: Connection) -> None:
 
 def check_going_back(connection: Connection, is_accepted: bool) -> list[str]:
     """Refuse orders that are lost or undelivered again; or, if that is accepted, give a warning."""
+    parameters = {"padding": _PADDING, **order_statuses()}
     losses = "".join(
         f"\n    {fault}: {count:,}, such as {example}."
-        for fault, count, example in connection.execute(_losses_query()).fetchall()
+        for fault, count, example in connection.execute(_LOSSES, parameters).fetchall()
     )
     connection.execute("drop table temp.last_load")
     if not losses:
@@ -65,49 +101,3 @@ def check_going_back(connection: Connection, is_accepted: bool) -> list[str]:
         "A load replaces the data and does not append to it, so it needs the whole latest "
         f"export.\nIf you know that and want these files, add --accept {FOLLOWS_LAST_LOAD}"
     )
-
-
-def _losses_query() -> str:
-    """Each kind of loss, the number of its orders, and one of them."""
-    statuses = order_statuses()
-    all_statuses = [status for listed in statuses.values() for status in listed]
-    order_id = f"trim(order_id, {_PADDING}) as order_id"
-    status = f"lower(trim(order_status, {_PADDING})) as status"
-    return rf"""
-        -- Materialized, or DuckDB would apply the slow filter of old_orders to every order.
-        with changed as materialized (
-            select {order_id}, {status}
-            from temp.last_load
-            anti join raw.orders using (order_id, order_status)
-        ),
-
-        -- dbt may never have passed the last load, and its mended file is to lack the rows that
-        -- were no orders: an id such as #REF! or 1.23E+31, or a total, whose status is no word.
-        old_orders as (
-            from changed
-            where regexp_full_match(order_id, '[\w-]+')
-                and (
-                    list_contains({list_literal(all_statuses)}, status)
-                    or regexp_matches(status, '[a-z]{{5}}')
-                )
-        ),
-
-        new_orders as (
-            select {order_id}, {status} from raw.orders
-        )
-
-        select
-            case
-                when new_orders.order_id is null then 'Orders that they lack'
-                when list_contains({list_literal(statuses["delivered"])}, old_orders.status)
-                    and list_contains({list_literal(statuses["open"])}, new_orders.status)
-                    then 'Delivered orders that they take back to an earlier stage'
-            end as fault,
-            count(distinct old_orders.order_id),
-            min(old_orders.order_id)
-        from old_orders
-        left join new_orders on old_orders.order_id = new_orders.order_id
-        where fault is not null
-        group by fault
-        order by fault desc
-    """

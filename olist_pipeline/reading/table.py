@@ -99,8 +99,7 @@ def _create_table(
 ) -> int:
     table = header.table
     relation = raw_table(table.name).sql
-    # Unnamed fields are loaded too: the proof looks into them, and DuckDB fails badly on bytes
-    # that are not UTF-8 if a field to their left is skipped.
+    # Unnamed fields are loaded too, because the proof counts the delimiters inside their values.
     columns = ", ".join(
         f"{identifier(name) if name else _unnamed(position)} varchar "
         f"using compression {_CODECS.get(table.kinds.get(name, ''), 'dict_fsst')}"

@@ -164,7 +164,7 @@ def test_an_older_export_is_refused_until_it_is_accepted(real, other_data, wareh
 
 def test_another_form_a_late_cancellation_and_a_mended_file_follow(real, other_data, database):
     with edited(real, "orders") as orders:
-        orders[1]["order_id"], orders[2]["order_id"] = "#REF!", "1.23E+31"
+        orders[1]["order_id"] = ""
         orders.append(dict.fromkeys(orders[0], "398") | {"order_id": "Total"})
     load_raw(real, database)
     load_raw(other_data, database)
@@ -176,6 +176,18 @@ def test_another_form_a_late_cancellation_and_a_mended_file_follow(real, other_d
             order["order_id"] = f" {order['order_id']}\xa0"
             order["order_status"] = f"\t{order['order_status'].upper()}"
     assert load_raw(real, database)["orders"] == len(orders)
+
+
+@pytest.mark.parametrize("form", ["2018/{:05}", "#{}", "PED {}", "nº{}", "{}.1"])
+def test_an_order_counts_whatever_its_id_looks_like(real, database, form):
+    with edited(real, "orders") as orders:
+        for number, order in enumerate(orders):
+            order["order_id"] = form.format(number)
+    load_raw(real, database)
+    with edited(real, "orders") as orders:
+        del orders[-300:]
+    with pytest.raises(PipelineError, match="they lack: 300,"):
+        load_raw(real, database)
 
 
 def test_a_mistake_in_the_guards_own_sql_is_not_hidden(other_data, database, monkeypatch):
