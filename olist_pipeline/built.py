@@ -22,6 +22,16 @@ class Built(NamedTuple):
             return False
         return self.materialization in ("incremental", None) or _uses_this(self.code)
 
+    @property
+    def is_known_history(self) -> bool:
+        """Like keeps_history, but False where a record of format 3 leaves it in doubt."""
+        return self.materialization is not None and self.keeps_history
+
+    def continues(self, earlier: "Built") -> bool:
+        """Whether building this adds to the history that `earlier` left under the same name."""
+        keeps_rows = self.materialization in ("incremental", earlier.materialization)
+        return self.keeps_history and keeps_rows
+
 
 def _uses_this(code: str) -> bool:
     """In Jinja, or as dbt.this in Python. The word in a comment or a quoted hook does not count."""

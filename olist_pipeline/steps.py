@@ -52,8 +52,7 @@ def load(
     if before is Orders.REAL and is_sample:
         succession.refuse_sample(draft.live.path)
     if before is Orders.SAMPLE and not is_sample:
-        known = updated(read_record(connection), project().relations)
-        notes += set_aside.move_history(connection, known)
+        notes += _move_sample_history(connection, project())
     elif before is not Orders.NONE:
         with naming_empty_files(counts):
             warnings = succession.check_going_back(connection, FOLLOWS_LAST_LOAD in delivery.accept)
@@ -80,7 +79,7 @@ def _make_room_for_files(
     wanted = [Built(table, "file") for table in tables]
     record = [Built(table, "file") for table in loaded_tables(connection)]
 
-    notes = set_aside.copy_unrecorded(connection, record, wanted)
+    notes = set_aside.copy_before_takeover(connection, record, wanted)
     if any(entry not in wanted for entry in record):
         notes += set_aside.move_unwanted(connection, record, tables + project().sources)
 
@@ -89,13 +88,20 @@ def _make_room_for_files(
     return notes
 
 
+def _move_sample_history(connection: Connection, project: DbtProject) -> list[str]:
+    """A table is history if the project says so today, or if it was built as history."""
+    record = read_record(connection)
+    built_as_history = [entry for entry in record if entry.is_known_history]
+    return set_aside.move_history(connection, updated(record, project.relations) + built_as_history)
+
+
 def make_room_for_models(
     connection: Connection, project: DbtProject, full_refresh: bool
 ) -> list[str]:
     record = read_record(connection)
     still_wanted = [entry.relation for entry in project.relations] + project.sources
 
-    notes = set_aside.copy_unrecorded(connection, record, project.relations)
+    notes = set_aside.copy_before_takeover(connection, record, project.relations)
     notes += set_aside.move_unwanted(connection, record, still_wanted)
 
     what_stayed = read_record(connection)

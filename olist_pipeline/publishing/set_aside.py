@@ -30,18 +30,24 @@ def move_unwanted(
     return _move(connection, unwanted, "the project no longer has it")
 
 
-def copy_unrecorded(connection: Connection, record: list[Built], wanted: list[Built]) -> list[str]:
-    """It may be a user's own table, or a snapshot whose build was stopped before its record."""
-    recorded = {(entry.relation.folded, entry.resource_type) for entry in record}
-    unrecorded = [
-        entry.relation
-        for entry in wanted
-        if (entry.relation.folded, entry.resource_type) not in recorded
-    ]
-    why = "the project takes that name, and has no record of building it"
+def copy_before_takeover(
+    connection: Connection, record: list[Built], wanted: list[Built]
+) -> list[str]:
+    """Copy what has a name that the project wants, if the project could not make it again."""
+    recorded = {(entry.relation.folded, entry.resource_type): entry for entry in record}
+    reasons = {}
+    for entry in wanted:
+        name = entry.relation.folded
+        earlier = recorded.get((name, entry.resource_type))
+        if earlier is None:  # a user's own table, or a snapshot whose build was interrupted
+            reasons[name] = "the project takes that name, and has no record of building it"
+        elif earlier.is_known_history and not entry.continues(earlier):
+            reasons[name] = "it holds history, and the project now replaces it"
+
     notes = []
-    for original in existing(connection, unrecorded):
+    for original in existing(connection, reasons):
         copy = _copy(connection, original)
+        why = reasons[original.relation.folded]
         notes.append(f"Copied the {original.kind} {original.relation} to {copy}: {why}.")
     return notes
 

@@ -58,6 +58,48 @@ def test_history_outlives_a_branch_that_lacks_it(project, warehouse):
     assert set_aside(warehouse) == {}
 
 
+@pytest.mark.parametrize("built_by", ["a refresh", "plain dbt"])
+def test_history_that_another_branch_replaces_is_copied_once(project, sample_warehouse, built_by):
+    database = shutil.copy(sample_warehouse, project)
+    incremental, grown = HISTORIES["models/appended.sql"], HISTORIES["models/grown.sql"]
+    table = "{{ config(materialized='table') }} select 'new' as seller_id"
+    branches = {
+        "to_table": (incremental, table),
+        "to_view": (incremental, "select 'new' as seller_id"),
+        "to_table_with_this": (incremental, table + " -- {{ this }}"),
+        "grown_to_table": (grown, table),
+        "goes_on": (grown, incremental),
+    }
+    for name, (first, _) in branches.items():
+        write(project / "models" / f"{name}.sql", first)
+    if built_by == "a refresh":
+        assert_succeeded(refresh(SAMPLE, database, project=project))
+    else:
+        assert_succeeded(dbt(project, "run", "--select", *branches))
+    history = query(database, "from to_table order by all")
+
+    for name, (_, second) in branches.items():
+        write(project / "models" / f"{name}.sql", second)
+    for notes in (4, 0):
+        result = refresh(SAMPLE, database, project=project)
+        assert_succeeded(result)
+        assert result.stdout.count("it holds history") == notes
+    replaced = branches.keys() - {"goes_on"}
+    assert set_aside(database) == {f"analytics_{name}": history for name in replaced}
+    assert query(database, "from to_table, to_view") == [("new", "new")]
+
+
+def test_the_samples_history_moves_though_todays_branch_has_a_table_of_that_name(
+    project, warehouse, other_data
+):
+    model = project / "models" / "appended.sql"
+    write(model, HISTORIES["models/appended.sql"])
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    replace_in(model, "incremental", "table")
+    assert_succeeded(run_ingest(other_data, warehouse, project=project))
+    assert list(set_aside(warehouse)) == ["analytics_appended"]
+
+
 def test_a_snapshot_whose_build_was_stopped_goes_on(project, sample_warehouse):
     database = shutil.copy(sample_warehouse, project)
     add_histories(project)
