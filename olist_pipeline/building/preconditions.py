@@ -42,9 +42,7 @@ def writes_outside(nodes: list[Any], draft: Path) -> list[str]:
 
 
 def lost_tests(manifest: Any) -> list[str]:
-    """dbt disables a test whose model or source is gone, and a build then passes without it."""
-    present = {node.name for node in manifest.nodes.values()}
-    present |= {source.name for source in manifest.sources.values()}
+    """dbt disables a test that refers to something missing, and a build then passes without it."""
     disabled_ids = {node.unique_id for nodes in manifest.disabled.values() for node in nodes}
 
     faults = []
@@ -52,10 +50,22 @@ def lost_tests(manifest: Any) -> list[str]:
         goes_with_its_model = getattr(test, "attached_node", None) in disabled_ids
         if test.config.enabled or goes_with_its_model:
             continue
-        needed = {ref.name for ref in test.refs} | {table for _, table in test.sources}
-        for name in sorted(needed - present):
+        for name in _missing_references(test, manifest):
             faults.append(
                 f"The test {test.name} in {test.original_file_path} refers to {name}, which the "
-                "project does not have. Restore or enable that, or remove the test."
+                "project does not have. Correct the name, restore or enable what it names, or "
+                "remove the test."
             )
     return faults
+
+
+def _missing_references(test: Any, manifest: Any) -> list[str]:
+    """Each ref() and source() is looked up as dbt does it, so a model never stands for a source."""
+    missing = set()
+    for ref in test.refs:
+        if not manifest.ref_lookup.find(ref.name, ref.package, ref.version, manifest):
+            missing.add(f"the model {'.'.join(ref.positional_args)}")
+    for name in map(".".join, test.sources):
+        if not manifest.source_lookup.find(name, None, manifest):
+            missing.add(f"the source {name}")
+    return sorted(missing)

@@ -96,7 +96,9 @@ def test_a_model_that_is_deleted_and_restored_has_its_tests_again(project, wareh
     model.unlink()
     result = refresh(SAMPLE, warehouse, project=project)
     assert_refused(
-        result, "unique_mine_a", "mine.yml refers to mine, which the project does not have"
+        result,
+        "unique_mine_a",
+        "mine.yml refers to the model mine, which the project does not have",
     )
 
     write(model, "select 1 as a union all select 1")
@@ -119,6 +121,22 @@ def test_what_refers_to_something_missing_is_named_on_every_run(
     write(project / file, text)
     for _ in range(2):
         assert_refused(refresh(SAMPLE, warehouse, project=project), *names)
+
+
+def test_a_test_is_refused_for_each_way_of_naming_the_wrong_thing(project, warehouse):
+    mistakes = {
+        "ref('orders')": "the model orders",
+        "source('olsit_raw', 'orders')": "the source olsit_raw.orders",
+        "source('olist_raw', 'dim_sellers')": "the source olist_raw.dim_sellers",
+        "ref('mistake_0')": "the model mistake_0",  # which is a test
+        "ref('elsewhere', 'dim_sellers')": "the model elsewhere.dim_sellers",
+        "ref('dim_sellers', v=2)": "the model dim_sellers",
+    }
+    phrases = []
+    for number, (call, name) in enumerate(mistakes.items()):
+        write(project / f"tests/dbt/mistake_{number}.sql", f"from {{{{ {call} }}}} limit 0")
+        phrases.append(f"mistake_{number}.sql refers to {name}, which")
+    assert_refused(refresh(SAMPLE, warehouse, project=project), *phrases)
 
 
 def test_the_parse_is_reused_only_while_files_and_variables_are_unchanged(project, warehouse):
