@@ -1,5 +1,6 @@
 """Finds each declared file in the data folder, and refuses a folder that holds two deliveries."""
 
+import os
 import re
 from collections import Counter
 from difflib import get_close_matches
@@ -11,8 +12,7 @@ from olist_pipeline.errors import MissingFilesError, PipelineError
 from olist_pipeline.paths import PROJECT_DIR, SAMPLE_DIR, refresh_command
 from olist_pipeline.reading.places import Listing, Place, list_places
 
-# What a browser adds to the name of a second download, as in "orders (1).csv".
-_DOWNLOAD_NUMBER = re.compile(r" ?\(\d+\)(?=\.|$)")
+_NO_LETTERS = r"[\W\d_]*"
 
 
 class InputFile(NamedTuple):
@@ -65,11 +65,27 @@ def _best_first(places: list[Place]) -> list[Place]:
     return sorted(places, key=lambda place: (-file_counts[place.origin], place.is_packed))
 
 
+def _original_name(name: str) -> str | None:
+    """The declared file that a file of this name would be a copy of.
+
+    A second download gets a name such as "orders (1).csv", "orders 2.csv" or "orders.csv.1". The
+    longest declared name wins, so a declared goals_2018.csv is not a copy of goals.csv.
+    """
+    for declared in sorted(map(str.lower, delivered_files()), key=len, reverse=True):
+        stem, suffix = map(re.escape, os.path.splitext(declared))
+        if re.fullmatch(f"{stem}{_NO_LETTERS}{suffix}{_NO_LETTERS}", name):
+            return declared
+    return None
+
+
 def _refuse_different_copies(chosen: Place, places: list[Place]) -> None:
+    stem, _ = os.path.splitext(chosen.name)  # which rules out most files quickly
     copies = [
         place
         for place in places
-        if place != chosen and chosen.name in (place.name, _DOWNLOAD_NUMBER.sub("", place.name))
+        if place != chosen
+        and place.name.startswith(stem)
+        and _original_name(place.name) == chosen.name
     ]
     if not copies:
         return

@@ -13,11 +13,14 @@ from support import (
     SAMPLE,
     STAGING,
     assert_refused,
+    assert_succeeded,
     contents,
+    declare,
     names_in,
     query,
     run,
     run_ingest,
+    write,
 )
 
 from ingest import CSV_TABLES, load_raw
@@ -145,7 +148,11 @@ def test_one_delivery_is_read(folder, case):
 
 
 @pytest.mark.parametrize(
-    "name", ["{} (1).csv", "{}(2).CSV", "{}.csv.gz", "{} (1).csv.gz", "{}.csv (1).gz"]
+    "name",
+    [
+        *("{} (1).csv", "{}(2).CSV", "{}.csv.gz", "{} (1).csv.gz", "{}.csv (1).gz"),
+        *("{} 2.csv", "{}-2.csv", "{}_2018-06-30.csv", "{}[1].csv", "{}.2.csv", "{}.csv.1"),
+    ],
 )
 def test_a_second_download_must_be_identical(folder, name):
     lay(folder, ("", ALL, 0))
@@ -158,6 +165,19 @@ def test_a_second_download_must_be_identical(folder, name):
     copy.write_bytes(pack(content.replace(b",SP", b",RJ", 1)))
     with pytest.raises(PipelineError, match=f"(?s)different copies.*{re.escape(copy.name)}"):
         find_files(folder)
+
+
+def test_a_declared_file_or_a_name_with_more_letters_is_not_a_copy(project, data, database):
+    for name in ("goals", "goals_2018"):
+        declare(project, name, {"goal": "text"})
+        write(data / f"{name}.csv", f"goal\n{name}\n")
+    shutil.copy(data / "goals_2018.csv", data / "goals_2018 (1).csv")
+    for ending in ("_cleaned.csv", "_é.csv", ".xlsx"):
+        write(data / SELLERS.replace(".csv", ending), "something else")
+    assert_succeeded(run_ingest(data, database, project=project))
+
+    write(data / "goals_2019.csv", "goal\nnot declared\n")
+    assert_refused(run_ingest(data, database, project=project), "copies of goals.csv", "goals_2019")
 
 
 def test_an_unfinished_download_is_not_passed_over(folder):
