@@ -1,7 +1,6 @@
 """The files of a data folder: down to two folders below it, and loose, in a zip or as .csv.gz."""
 
 import gzip
-import lzma
 import os
 import zipfile
 import zlib
@@ -14,7 +13,6 @@ from olist_pipeline.errors import PipelineError
 MAX_BYTES = 20 * 10**9
 # Olist's files unpack to three times their size. Small files are spared this rule.
 MAX_RATIO, SPARED_BYTES = 100, 50 * 10**6
-_DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError)
 
 
 class Place(NamedTuple):
@@ -68,18 +66,24 @@ class Place(NamedTuple):
         """The unpacked content."""
         self._refuse_size(self.size)
         size = 0
+        for chunk in self._read():
+            size += len(chunk)
+            self._refuse_size(size)
+            yield chunk
+
+    def _read(self) -> Iterator[bytes]:
         try:
             with self._open() as source:
                 while chunk := source.read(8 * 2**20):
-                    size += len(chunk)
-                    self._refuse_size(size)
                     yield chunk
-        except _DAMAGE as why:
+        except (PermissionError, FileNotFoundError):  # These name the file, and are not damage.
+            raise
+        except RuntimeError as why:  # a password, or a method that Python does not have
+            raise PipelineError(f"{self}: it cannot be unpacked ({why}). Unpack it first.") from why
+        except Exception as why:  # Each method of packing has errors of its own.
             raise PipelineError(
                 f"{self}: it is damaged or cut ({why}). Download it again."
             ) from why
-        except RuntimeError as why:  # a password, or a method that Python does not have
-            raise PipelineError(f"{self}: it cannot be unpacked ({why}). Unpack it first.") from why
 
     def _refuse_size(self, unpacked: int) -> None:
         limit = max(MAX_RATIO * self.path.stat().st_size, SPARED_BYTES)
@@ -136,7 +140,7 @@ def _add_zip(path: Path, listing: Listing) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
             members = [member for member in archive.infolist() if not member.is_dir()]
-    except (zipfile.BadZipFile, OSError) as error:
+    except Exception as error:  # zipfile raises many kinds, such as one for a badly encoded name
         listing.unreadable.append(
             f"{path} cannot be read as a zip ({error}). It may be incomplete: download it again, "
             "or move it out of the data folder."

@@ -26,6 +26,7 @@ from support import (
 from ingest import CSV_TABLES, load_raw
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading.locate import find_files
+from olist_pipeline.reading.places import list_places
 
 SELLERS = CSV_TABLES["sellers"]
 
@@ -252,6 +253,26 @@ def test_a_bad_packed_file_is_refused(folder, database, pack, cause):
     with pytest.raises(PipelineError, match=f"{SELLERS}.gz: .*{cause}"):
         load_raw(folder, database)
     assert names_in(database.parent) == []
+
+
+@pytest.mark.parametrize("method", ["STORED", "DEFLATED", "BZIP2", "LZMA"])
+def test_whichever_byte_of_a_zip_is_damaged_the_message_names_it(folder, tmp_path, method):
+    archive, content = folder / "archive.zip", b"seller_id\n" + b"a1\n" * 30
+    with zipfile.ZipFile(archive, "w", getattr(zipfile, f"ZIP_{method}")) as packing:
+        packing.writestr("données/sellers.csv", content)
+    sound, messages = archive.read_bytes(), []
+    for position in range(len(sound)):
+        archive.write_bytes(sound[:position] + b"\xff" + sound[position + 1 :])
+        listing = list_places(folder, set(), set())
+        messages += listing.unreadable
+        for place in listing.places[1:]:
+            try:
+                assert place.unpack(tmp_path / "unpacked").read_bytes() == content
+            except PipelineError as error:
+                messages.append(str(error))
+    assert all(str(archive) in message for message in messages)
+    assert any("cannot be read as a zip ('utf-8' codec" in message for message in messages)
+    assert any("damaged or cut" in message for message in messages)
 
 
 def test_each_published_load_is_in_the_history(folder, warehouse):
