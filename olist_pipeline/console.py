@@ -18,7 +18,6 @@ from olist_pipeline.paths import LOG_DIR, SAMPLE_DIR
 from olist_pipeline.reading.delivery import Delivery
 
 MAX_LOG_BYTES = 1_000_000
-MAX_MONTHS_LISTED = 5
 
 
 def set_up() -> None:
@@ -79,22 +78,20 @@ def print_notes(notes: Iterable[str]) -> None:
 
 
 def print_changes(summary: Summary, last: Summary) -> None:
-    orders, items, gross_value, _ = summary.total.minus(last.total)
-    if orders or items or gross_value:
-        print(
-            f"Change since the last refresh: {orders:+,} orders, {items:+,} items, "
-            f"{gross_value:+,.2f} in gross value."
-        )
-    else:
-        print("No change in orders, items or gross value since the last refresh.")
+    if summary == last:
+        print("No change in orders, items, gross value or net value since the last refresh.")
+        return
 
+    orders, items, gross_value, net_value = summary.total.minus(last.total)
+    print(
+        f"Change since the last refresh: {orders:+,} orders, {items:+,} items, "
+        f"{gross_value:+,.2f} in gross value, {net_value:+,.2f} in net value."
+    )
     changes = summary.changes_since(last)
     if changes:
         print("Months of that refresh whose figures differ now:")
-    for change in changes[:MAX_MONTHS_LISTED]:
+    for change in changes:
         print(f"    {_describe_month(change)}")
-    if unlisted := len(changes[MAX_MONTHS_LISTED:]):
-        print(f"    and {unlisted} more. raw_meta.refresh_history has them all.")
 
 
 def _describe_month(month: MonthChange) -> str:

@@ -29,10 +29,6 @@ class MonthChange(NamedTuple):
     before: Figures
     change: Figures
 
-    @property
-    def size(self) -> Decimal:
-        return max(abs(self.change.gross_value), abs(self.change.net_value))
-
 
 class Summary(NamedTuple):
     """What one refresh published."""
@@ -45,13 +41,13 @@ class Summary(NamedTuple):
         return Figures._make(map(sum, columns)) if self.months else Figures()
 
     def changes_since(self, last: "Summary") -> list[MonthChange]:
-        """The months of `last` whose figures differ now, the largest change first."""
+        """The months of `last` whose figures differ now, in date order."""
         changes = []
         for month, before in sorted(last.months.items()):
             now = self.months.get(month, Figures())
             if now != before:
                 changes.append(MonthChange(month, before, now.minus(before)))
-        return sorted(changes, key=lambda change: change.size, reverse=True)
+        return changes
 
 
 def read_summary(connection: Connection, items: Relation) -> Summary:

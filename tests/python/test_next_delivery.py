@@ -2,6 +2,7 @@
 
 import shutil
 from collections import Counter
+from datetime import date
 from decimal import Decimal
 from itertools import product
 
@@ -22,6 +23,8 @@ from support import (
 )
 
 from ingest import load_raw
+from olist_pipeline import console
+from olist_pipeline.building.summary import Figures, Summary
 from olist_pipeline.errors import PipelineError
 
 ACCEPT = "orders_follow_last_load"
@@ -69,7 +72,7 @@ def test_a_closed_month_that_moved_is_named(real, warehouse):
     assert month.startswith(f"    2017-11: +0 orders, +0 items, -{lost:,} gross (-50.0%), -")
 
 
-def test_the_five_largest_changes_are_listed_and_the_rest_counted(real, warehouse):
+def test_cancellations_change_the_net_value_and_every_month_is_listed(real, warehouse):
     assert_succeeded(refresh(real, warehouse))
     values = Counter()
     for item in read_csv(real, "order_items"):
@@ -82,13 +85,25 @@ def test_the_five_largest_changes_are_listed_and_the_rest_counted(real, warehous
                 order.update(order_status="canceled", order_delivered_customer_date="")
                 canceled[month] = values[order["order_id"]]
 
-    total, _, *listed, more = changes(refresh(real, warehouse))
-    assert total.startswith("No change in")  # Only the net value differs.
+    total, _, *listed = changes(refresh(real, warehouse))
+    assert total == (
+        "Change since the last refresh: +0 orders, +0 items, +0.00 in gross value, "
+        f"-{sum(canceled.values()):,} in net value."
+    )
+    assert len(canceled) > 5
     assert listed == [
         f"    {month}: +0 orders, +0 items, +0.00 gross, -{value:,} net"
-        for month, value in Counter(canceled).most_common(5)
+        for month, value in sorted(canceled.items())
     ]
-    assert more.startswith(f"    and {len(canceled) - 5} more.")
+
+
+def test_changes_that_cancel_each_other_out_are_still_changes(capsys):
+    may, june = date(2018, 5, 1), date(2018, 6, 1)
+    one, two = Figures(1, 1, Decimal(5), Decimal(5)), Figures(2, 2, Decimal(9), Decimal(9))
+    console.print_changes(Summary({may: one, june: two}), Summary({may: two, june: one}))
+    total, _, *listed = capsys.readouterr().out.splitlines()
+    assert total.startswith("Change since the last refresh: +0 orders")
+    assert [line.split()[:2] for line in listed] == [["2018-05:", "-1"], ["2018-06:", "+1"]]
 
 
 def test_only_a_published_refresh_of_real_data_is_compared_with(
@@ -155,8 +170,8 @@ def test_an_older_export_is_refused_until_it_is_accepted(real, other_data, wareh
     assert f"they lack: {lacking}," in accepted.stderr
     assert "earlier stage: 3," in accepted.stderr
     orders, items, value = (a - b for a, b in zip(figures(real), figures(other_data), strict=True))
-    assert changes(accepted)[0] == (
-        f"Change since the last refresh: {orders} orders, {items} items, {value:,} in gross value."
+    assert changes(accepted)[0].startswith(
+        f"Change since the last refresh: {orders} orders, {items} items, {value:,} in gross value, -"
     )
     assert f"refresh: +{-orders} orders" in refresh(other_data, warehouse).stdout
     assert refresh(other_data, warehouse).stdout.splitlines()[-6].startswith("No change in")
