@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ _FOLDER_SETTINGS = {
     "snapshot-paths": ["snapshots"],
     "test-paths": ["tests"],
 }
+_PACKAGES = ("duckdb", "dbt-core", "dbt-duckdb")
 _VARIABLE = re.compile(rb"""env_var\(\s*['"](\w+)""")
 
 
@@ -43,11 +45,13 @@ class Stamp(NamedTuple):
 
 
 def project_fingerprint() -> bytes:
-    """Of each file that dbt reads: its full path, its content, and the variables that it names.
+    """A hash of the versions of DuckDB and dbt, and of each file that dbt reads.
 
-    The full path counts because dbt's saved parse keeps the folder of each seed.
+    A file counts with its content, the variables that it names, and its full path. The path counts
+    because dbt's saved parse keeps the folder of each seed.
     """
     digest = hashlib.sha256()
+    digest.update(ascii([version(package) for package in _PACKAGES]).encode())
     for path in sorted(_project_files()):
         content = path.read_bytes()
         digest.update(ascii(path).encode())

@@ -193,6 +193,15 @@ def test_each_file_that_dbt_reads_is_in_the_fingerprint(project, monkeypatch, fi
     assert fingerprint.project_fingerprint() != before
 
 
+@pytest.mark.parametrize("package", ["duckdb", "dbt-core", "dbt-duckdb"])
+def test_an_upgrade_changes_the_fingerprint(tmp_path, monkeypatch, package):
+    before = fingerprint.project_fingerprint()
+    folder = tmp_path / f"{package.replace('-', '_')}-99.dist-info"
+    write(folder / "METADATA", f"Name: {package}\nVersion: 99\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert fingerprint.project_fingerprint() != before
+
+
 @pytest.mark.parametrize("path", ["mine.duckdb", "olist.duckdb", "':memory:'"])
 def test_a_profile_that_does_not_lead_to_the_draft_is_refused(project, warehouse, path):
     line = "\"{{ env_var('OLIST_DATABASE', 'olist.duckdb') }}\""
