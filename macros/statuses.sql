@@ -1,4 +1,4 @@
-{#- Every order status of dbt_project.yml. Each must have exactly one of the three meanings. -#}
+{#- Every order status of dbt_project.yml, in lower case. Each must be in just one of the lists. -#}
 {% macro all_statuses() -%}
     {%- set lists = var('order_statuses') -%}
     {%- set rule = 'In dbt_project.yml, order_statuses must be three lists: open, delivered and canceled.' -%}
@@ -12,10 +12,10 @@
             {%- do exceptions.raise_compiler_error(rule ~ ' Write each in brackets.') -%}
         {%- endif -%}
         {%- for status in listed | map('string') -%}
-            {%- if status | lower in statuses | map('lower') | list -%}
+            {%- if status | lower in statuses -%}
                 {%- do exceptions.raise_compiler_error(rule ~ ' The status ' ~ status ~ ' is there twice.') -%}
             {%- endif -%}
-            {%- do statuses.append(status) -%}
+            {%- do statuses.append(status | lower) -%}
         {%- endfor -%}
     {%- endfor -%}
     {%- do return(statuses) -%}
@@ -26,5 +26,6 @@
 {% macro status_is(meaning) -%}
     {#- Called for its errors: it refuses lists that leave a meaning in doubt. -#}
     {%- do all_statuses() -%}
-    list_contains({{ list_literal(var('order_statuses')[meaning]) }}, order_status)
+    {%- set statuses = var('order_statuses')[meaning] | map('string') | map('lower') | list -%}
+    list_contains({{ list_literal(statuses) }}, order_status)
 {%- endmacro %}

@@ -1,11 +1,13 @@
 """A status means what its list in dbt_project.yml says, and no code knows it by its name."""
 
 import pytest
+from expected import Expected, assert_same_rows
 from support import (
     assert_refused,
     assert_succeeded,
     edited,
     query,
+    read_csv,
     refresh,
     replace_in,
     run_ingest,
@@ -52,6 +54,21 @@ def test_other_names_give_the_same_figures_and_the_same_guard(
     rename(data, "paid", "sent", count=2)
     rename(data, "REÇU D'ICI", "sent", count=1)
     assert_refused(run_ingest(data, warehouse, project=project), "earlier stage: 3,")
+
+
+def test_capitals_in_the_lists_change_nothing(project, data, warehouse):
+    rename(data, "delivered", "unavailable", count=40)
+    unavailable = {
+        o["order_id"] for o in read_csv(data, "orders") if o["order_status"] == "unavailable"
+    }
+    with edited(data, "order_items") as items:  # as in Olist's own files
+        items[:] = [item for item in items if item["order_id"] not in unavailable]
+    for status in ("unavailable]", "[delivered]", "[created,"):
+        replace_in(project / "dbt_project.yml", status, status.title())
+
+    result = refresh(data, warehouse, project=project)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert_same_rows(query(warehouse, "from fct_orders"), Expected(data).fct_orders())
 
 
 @pytest.mark.parametrize(
