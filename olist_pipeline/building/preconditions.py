@@ -68,4 +68,4 @@ def _missing_references(test: Any, manifest: Any) -> list[str]:
     for name in map(".".join, test.sources):
         if not manifest.source_lookup.find(name, None, manifest):
             missing.add(f"the source {name}")
-    return sorted(missing)
+    return sorted(missing) or ["a metric or a function"]  # all else that a test can refer to

@@ -130,6 +130,7 @@ def test_a_test_is_refused_for_each_way_of_naming_the_wrong_thing(project, wareh
         "source('olist_raw', 'dim_sellers')": "the source olist_raw.dim_sellers",
         "ref('mistake_0')": "the model mistake_0",  # which is a test
         "ref('elsewhere', 'dim_sellers')": "the model elsewhere.dim_sellers",
+        "metric('nosuch')": "a metric or a function",
         "ref('dim_sellers', v=2)": "the model dim_sellers",
     }
     phrases = []
