@@ -106,10 +106,7 @@
 {% endmacro %}
 
 
-{#-
-    The rows of a raw table whose value in the column `name` is not in that of the table `other`.
-    A join on hashes takes two thirds of the time and a fraction of the memory.
--#}
+{#- The rows of a raw table whose value in the column `name` is not in that of the table `other`. -#}
 {% macro broken_links(table, name, other) %}
     select
         file_name,
@@ -120,10 +117,10 @@
         {{ literal('the ' ~ name | replace('_id', '') ~ ' is not in the ' ~ other.name ~ ' file') }} as problem
     from {{ readable_rows(table, [name]) }}
     anti join (
-        select hash({{ quoted_name(name) }}::varchar) as _known from {{ readable_rows(other, [name]) }}
+        select {{ quoted_name(name) }}::varchar as _known from {{ readable_rows(other, [name]) }}
         union all
-        select hash(null::varchar)  -- A missing value breaks no link.
-    ) on hash({{ quoted_name(name) }}::varchar) = _known
+        select null  -- A missing value breaks no link.
+    ) on {{ quoted_name(name) }}::varchar is not distinct from _known
 {% endmacro %}
 
 
