@@ -29,8 +29,6 @@ models:
       +materialized: table
     marts:
       +materialized: table
-      +contract:
-        enforced: true
       +persist_docs:
         relation: true
         columns: true

@@ -4,6 +4,7 @@
 models:
   - name: dim_customers
     description: One row per customer_id, which Olist issues anew for each order.
+    config: {contract: {enforced: true}}
     columns:
       - name: customer_id
         description: The key. It is not a person; count customer_unique_id for people.
@@ -44,6 +45,7 @@ models:
 
   - name: dim_sellers
     description: One row per seller.
+    config: {contract: {enforced: true}}
     columns:
       - name: seller_id
         description: The key.
@@ -77,6 +79,7 @@ models:
 
   - name: dim_products
     description: One row per product.
+    config: {contract: {enforced: true}}
     columns:
       - name: product_id
         description: The key.
@@ -111,6 +114,7 @@ models:
 
   - name: dim_dates
     description: One row per day, without gaps, over the whole years of the purchases.
+    config: {contract: {enforced: true}}
     columns:
       - name: order_date
         description: The key.
@@ -147,6 +151,7 @@ models:
 
   - name: fct_order_items
     description: One row per unit sold, in orders of every status. order_id repeats.
+    config: {contract: {enforced: true}}
     columns:
       - name: order_item_key
         description: The key, made of order_id, a hyphen and order_item_id.
@@ -226,6 +231,7 @@ models:
 
   - name: fct_orders
     description: One row per order, with or without items.
+    config: {contract: {enforced: true}}
     columns:
       - name: order_id
         description: The key.
@@ -332,6 +338,7 @@ models:
 
   - name: fct_order_payments
     description: One row per order_id and payment_sequential. An order can mix payment types.
+    config: {contract: {enforced: true}}
     columns:
       - name: order_id
         description: "{{ doc('order_id') }}"
@@ -358,6 +365,7 @@ models:
 
   - name: fct_order_reviews
     description: One row per review_id and order_id. Either id alone can repeat.
+    config: {contract: {enforced: true}}
     columns:
       - name: review_id
         description: The review, which can cover several orders.
@@ -390,6 +398,7 @@ models:
 
   - name: last_refresh
     description: One row, which tells what data the marts were built from.
+    config: {contract: {enforced: true}}
     columns:
       - name: loaded_at_utc
         description: When the files were loaded, in UTC.

@@ -1,6 +1,7 @@
 models:
   - name: agg_category_sales
     description: One row per category_label, with or without sales, over orders that are not canceled.
+    config: {contract: {enforced: true}}
     data_tests:
       - reconciles:
           name: agg_category_sales_reconciles

@@ -1,6 +1,7 @@
 models:
   - name: agg_daily_sales
     description: One row per purchase date that has an item. Its sums equal the refresh summary.
+    config: {contract: {enforced: true}}
     data_tests:
       - reconciles:
           name: agg_daily_sales_reconciles

@@ -1,6 +1,7 @@
 models:
   - name: agg_monthly_sales
     description: One row per month, without gaps, from the first purchase to the last.
+    config: {contract: {enforced: true}}
     data_tests:
       - reconciles:
           name: agg_monthly_sales_reconciles

@@ -1,6 +1,7 @@
 models:
   - name: agg_person_sales
     description: One row per person. A net order has items and is not canceled.
+    config: {contract: {enforced: true}}
     data_tests:
       - reconciles:
           name: agg_person_sales_reconciles

@@ -1,6 +1,7 @@
 models:
   - name: agg_seller_sales
     description: One row per seller, with or without sales, over orders that are not canceled.
+    config: {contract: {enforced: true}}
     data_tests:
       - reconciles:
           name: agg_seller_sales_reconciles

@@ -17,7 +17,6 @@ from support import (
     query,
     refresh,
     relations,
-    replace_in,
     run,
     run_ingest,
     write,
@@ -53,7 +52,6 @@ def test_both_engines_give_the_same_tables_with_every_recipe(project, dbt_2):
     follow(project, draft)
     assert_succeeded(dbt_2("build", "--select=+agg_state_sales", "--indirect-selection=buildable"))
 
-    replace_in(project / "models/marts/agg_state_sales.sql", draft.splitlines()[1], "")
     for block in recipes:
         follow(project, block)
     write(project / "seeds" / "goal.csv", "name\nmine\n")

@@ -22,7 +22,6 @@ from support import (
     follow,
     query,
     refresh,
-    replace_in,
     run,
     write,
 )
@@ -44,7 +43,6 @@ def test_the_recipes(project):
     follow(project, draft)
     assert_succeeded(dbt(project, *code_blocks("docs/developing.md", "sh")[0].split()[1:]))
 
-    replace_in(project / "models/marts/agg_state_sales.sql", draft.splitlines()[1], "")
     for block in recipes:
         follow(project, block)
     result = refresh(data, database, project=project)

@@ -1,8 +1,9 @@
 """What the marts hold, against a calculation of our own."""
 
 import pytest
+import yaml
 from expected import Expected, assert_same_rows
-from support import KNOWN_MARTS, SAMPLE, assert_succeeded, contents, query, read_csv, refresh
+from support import KNOWN_MARTS, ROOT, SAMPLE, assert_succeeded, contents, query, read_csv, refresh
 
 from ingest import CSV_TABLES
 from scripts.generate_data import generate
@@ -68,3 +69,13 @@ def test_the_load_is_recorded(sample_warehouse):
     assert 0 <= age < 1800
     assert folder == str(SAMPLE)
     assert latest == max(row["order_purchase_timestamp"] for row in read_csv(SAMPLE, "orders"))
+
+
+def test_each_mart_that_we_ship_enforces_its_contract():
+    entries = [
+        model
+        for path in (ROOT / "models" / "marts").glob("*.yml")
+        for model in yaml.safe_load(path.read_bytes()).get("models", [])
+    ]
+    enforced = {m["name"] for m in entries if m.get("config") == {"contract": {"enforced": True}}}
+    assert enforced >= {*KNOWN_MARTS, "last_refresh"}

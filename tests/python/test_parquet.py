@@ -75,7 +75,7 @@ def test_the_sample_never_replaces_real_files(database, other_data, tmp_path):
 
 def test_a_mart_that_is_neither_a_table_nor_a_view_is_passed_over(project, warehouse):
     for kind in ("ephemeral", "table_function", "view"):
-        config = f"{{{{ config(materialized='{kind}', contract={{'enforced': false}}) }}}}"
+        config = f"{{{{ config(materialized='{kind}') }}}}"
         write(project / "models" / "marts" / f"my_{kind}.sql", config + " select 1 as a")
     assert_succeeded(refresh(SAMPLE, warehouse, "--parquet", project / "out", project=project))
     assert names_in(project / "out") == sorted(f"{name}.parquet" for name in [*MARTS, "my_view"])

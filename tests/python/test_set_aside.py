@@ -22,7 +22,7 @@ from support import (
 
 from ingest import load_raw
 
-TABLE = "{{ config(materialized='table', contract={'enforced': false}) }} "
+TABLE = "{{ config(materialized='table') }} "
 INCREMENTAL = "{{ config(materialized='incremental') }} "
 SNAPSHOT = (
     "snapshots: [{name: seller_log, relation: ref('dim_sellers'), "
