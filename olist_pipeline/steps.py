@@ -1,50 +1,42 @@
-"""The steps that need more than one of the three folders, which do not import each other."""
+"""The steps of a run, in order. They join reading/, building/ and publishing/."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
-from olist_pipeline.building.project import DbtProject
-from olist_pipeline.built import Built
-from olist_pipeline.database import CORES, Connection, raw_table
+from olist_pipeline import console, making_room
+from olist_pipeline.building.project import Build
+from olist_pipeline.building.summary import Summary, last_summary, read_summary, record_summary
 from olist_pipeline.declaration import FOLLOWS_LAST_LOAD, csv_tables
 from olist_pipeline.errors import PipelineError
-from olist_pipeline.publishing import catalog, set_aside
-from olist_pipeline.publishing.draft import Draft, Warehouse
-from olist_pipeline.publishing.record import read_record, updated, write_record
+from olist_pipeline.publishing.draft import Warehouse
+from olist_pipeline.publishing.parquet import parquet_export, refuse_sample_over_real
 from olist_pipeline.reading import succession
-from olist_pipeline.reading.delivery import Delivery, loaded_tables, record_load
+from olist_pipeline.reading.delivery import Delivery, record_load
 from olist_pipeline.reading.load import load_files
 from olist_pipeline.reading.succession import Orders
+from olist_pipeline.workspace import Workspace, workspace_for_ingest
+
+_ITEMS = "fct_order_items"  # the model that the summary adds up
 
 
 class Load(NamedTuple):
-    counts: dict[str, int]  # the rows of each raw table
-    notes: list[str]  # on what was set aside
-    warnings: list[str]  # on what an accepted check let through
+    counts: dict[str, int]  # the number of rows in each raw table
+    notes: list[str]  # about what was set aside
+    warnings: list[str]  # about what an accepted check let through
     is_sample: bool
 
 
-def load_and_publish(delivery: Delivery, warehouse: Warehouse) -> Load:
-    with ThreadPoolExecutor(CORES) as pool, warehouse.draft() as draft:
-        loaded = load(delivery, draft, pool, cache(lambda: DbtProject(draft.path)))
-        draft.publish()
-    return loaded
-
-
-def load(
-    delivery: Delivery, draft: Draft, pool: Executor, project: Callable[[], DbtProject]
-) -> Load:
-    """Replace the raw tables. `project` takes seconds, and is called only if something must go."""
-    connection = draft.connection
+def load(workspace: Workspace, delivery: Delivery) -> Load:
+    """Replace the raw tables of the draft, if the files may follow the last load."""
+    connection, draft = workspace.connection, workspace.draft
     before = succession.loaded_orders(connection)
     if before is not Orders.NONE:
         succession.remember_orders(connection)
 
-    notes = _make_room_for_files(connection, delivery, project)
-    sizes = load_files(connection, delivery.files, draft.path.parent, pool)
+    notes = making_room.for_files(workspace, delivery)
+    sizes = load_files(connection, delivery.files, draft.path.parent, workspace.pool)
     counts = {table: size.rows for table, size in sizes.items()}
     is_sample = succession.loaded_orders(connection) is Orders.SAMPLE
 
@@ -52,59 +44,68 @@ def load(
     if before is Orders.REAL and is_sample:
         succession.refuse_sample(draft.live.path)
     if before is Orders.SAMPLE and not is_sample:
-        notes += _move_sample_history(connection, project())
+        notes += making_room.for_real_history(workspace)
     elif before is not Orders.NONE:
-        with naming_empty_files(counts):
+        with _naming_empty_files(counts):
             warnings = succession.check_going_back(connection, FOLLOWS_LAST_LOAD in delivery.accept)
 
     record_load(connection, delivery, sizes, is_sample)
     return Load(counts, notes, warnings, is_sample)
 
 
+def check_before_build(workspace: Workspace, load: Load, parquet_dir: Path | None) -> None:
+    """Refuse a project that is not safe to build, and an export of the sample over real data."""
+    project = workspace.wait_for_dbt()
+    project.check()
+    items = project.relation_of(_ITEMS)
+    if load.is_sample and parquet_dir:
+        refuse_sample_over_real(workspace.connection, parquet_dir, items)
+
+
+def build(workspace: Workspace, load: Load, full_refresh: bool, verbose: bool) -> Build:
+    """Run `dbt build` on the draft."""
+    project = workspace.wait_for_dbt()
+    with (
+        _naming_empty_files(load.counts),
+        console.progress_bar(len(project.due), hidden=verbose) as advance,
+    ):
+        return project.build(workspace.connection, full_refresh, advance)
+
+
+def summarize(workspace: Workspace, load: Load) -> tuple[Summary, Summary | None]:
+    """Return this refresh's figures, and those of the last one. Only real data is recorded."""
+    connection = workspace.connection
+    summary = read_summary(connection, workspace.wait_for_dbt().relation_of(_ITEMS))
+    if load.is_sample:
+        return summary, None
+    last = last_summary(connection)
+    record_summary(connection, summary)
+    return summary, last
+
+
+def publish(workspace: Workspace, parquet_dir: Path | None) -> list[str]:
+    """Replace the warehouse with the draft, then the Parquet files. Return the notes to print."""
+    project = workspace.wait_for_dbt()
+    with parquet_export(workspace.connection, project.marts, parquet_dir) as notes:
+        workspace.draft.publish()
+    project.remember_pass()
+    return notes
+
+
+def load_and_publish(delivery: Delivery, warehouse: Warehouse) -> Load:
+    """All that ingest.py does."""
+    with workspace_for_ingest(warehouse) as workspace:
+        loaded = load(workspace, delivery)
+        workspace.draft.publish()
+    return loaded
+
+
 @contextmanager
-def naming_empty_files(counts: dict[str, int]) -> Iterator[None]:
-    """Put them first in a refusal, since an empty file makes faults appear in all the others."""
+def _naming_empty_files(counts: dict[str, int]) -> Iterator[None]:
+    """Name the empty files first in a refusal, since one makes faults appear in the others."""
     try:
         yield
     except PipelineError as error:
         empty = [csv_tables()[table] for table, rows in counts.items() if rows == 0]
         lines = [f"{file} has a header and no row, which may cause what follows." for file in empty]
         raise PipelineError("\n".join([*lines, str(error)])) from error
-
-
-def _make_room_for_files(
-    connection: Connection, delivery: Delivery, project: Callable[[], DbtProject]
-) -> list[str]:
-    tables = [raw_table(file.table.name) for file in delivery.files]
-    wanted = [Built(table, "file") for table in tables]
-    record = [Built(table, "file") for table in loaded_tables(connection)]
-
-    notes = set_aside.copy_before_takeover(connection, record, wanted)
-    if any(entry not in wanted for entry in record):
-        notes += set_aside.move_unwanted(connection, record, tables + project().sources)
-
-    catalog.drop(connection, tables)
-    connection.execute("checkpoint")  # so that the new tables use the space of the old
-    return notes
-
-
-def _move_sample_history(connection: Connection, project: DbtProject) -> list[str]:
-    """A table is history if the project says so today, or if it was built as history."""
-    record = read_record(connection)
-    built_as_history = [entry for entry in record if entry.is_known_history]
-    return set_aside.move_history(connection, updated(record, project.relations) + built_as_history)
-
-
-def make_room_for_models(
-    connection: Connection, project: DbtProject, full_refresh: bool
-) -> list[str]:
-    record = read_record(connection)
-    still_wanted = [entry.relation for entry in project.relations] + project.sources
-
-    notes = set_aside.copy_before_takeover(connection, record, project.relations)
-    notes += set_aside.move_unwanted(connection, record, still_wanted)
-
-    what_stayed = read_record(connection)
-    write_record(connection, updated(what_stayed, project.relations))
-    catalog.drop_indexes(connection, project.tables_to_replace(full_refresh))
-    return notes

@@ -1,0 +1,46 @@
+"""Clears the way in a draft for new tables. Each function returns notes on what it set aside."""
+
+from olist_pipeline.built import Built
+from olist_pipeline.database import raw_table
+from olist_pipeline.publishing import catalog, set_aside
+from olist_pipeline.publishing.record import read_record, updated, write_record
+from olist_pipeline.reading.delivery import Delivery, loaded_tables
+from olist_pipeline.workspace import Workspace
+
+
+def for_files(workspace: Workspace, delivery: Delivery) -> list[str]:
+    connection = workspace.connection
+    tables = [raw_table(file.table.name) for file in delivery.files]
+    wanted = [Built(table, "file") for table in tables]
+    record = [Built(table, "file") for table in loaded_tables(connection)]
+
+    notes = set_aside.copy_before_takeover(connection, record, wanted)
+    if any(entry not in wanted for entry in record):
+        sources = workspace.wait_for_dbt().sources
+        notes += set_aside.move_unwanted(connection, record, tables + sources)
+
+    catalog.drop(connection, tables)
+    connection.execute("checkpoint")  # so that the new tables use the space of the old ones
+    return notes
+
+
+def for_real_history(workspace: Workspace) -> list[str]:
+    """Move the sample's history away. That is what was built as history, or is declared so now."""
+    record = read_record(workspace.connection)
+    built_as_history = [entry for entry in record if entry.is_known_history]
+    declared_now = updated(record, workspace.wait_for_dbt().relations)
+    return set_aside.move_history(workspace.connection, built_as_history + declared_now)
+
+
+def for_models(workspace: Workspace, full_refresh: bool) -> list[str]:
+    connection, project = workspace.connection, workspace.wait_for_dbt()
+    record = read_record(connection)
+    still_wanted = [entry.relation for entry in project.relations] + project.sources
+
+    notes = set_aside.copy_before_takeover(connection, record, project.relations)
+    notes += set_aside.move_unwanted(connection, record, still_wanted)
+
+    what_stayed = read_record(connection)
+    write_record(connection, updated(what_stayed, project.relations))
+    catalog.drop_indexes(connection, project.tables_to_replace(full_refresh))
+    return notes
