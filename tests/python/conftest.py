@@ -4,9 +4,11 @@ import duckdb
 import pytest
 from hypothesis import settings
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("commands", "support")
 
-from support import SAMPLE, assert_succeeded, copy_project, refresh  # noqa: E402
+from commands import assert_succeeded, refresh  # noqa: E402
+from projects import copy_project, copy_small_project, copy_without_unit_tests  # noqa: E402
+from support import SAMPLE  # noqa: E402
 
 from ingest import CSV_TABLES  # noqa: E402
 from scripts.generate_data import generate  # noqa: E402
@@ -15,13 +17,28 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def built_from_sample(project):
+    assert_succeeded(refresh(SAMPLE, project / "olist.duckdb", project=project))
+    return project / "olist.duckdb"
+
+
 @pytest.fixture(scope="session")
 def sample_warehouse(tmp_path_factory):
-    """Built once from the sample. Tests only read it."""
-    database = tmp_path_factory.mktemp("sample") / "olist.duckdb"
-    project = copy_project(database.parent / "project")
-    assert_succeeded(refresh(SAMPLE, database, project=project))
-    return database
+    """Built once from the sample, by the whole project with its unit tests. Tests only read it."""
+    return built_from_sample(copy_project(tmp_path_factory.mktemp("sample") / "project"))
+
+
+@pytest.fixture(scope="session")
+def small_warehouse(tmp_path_factory):
+    return built_from_sample(copy_small_project(tmp_path_factory.mktemp("small") / "project"))
+
+
+@pytest.fixture
+def project(request, tmp_path):
+    """A copy of the project. A test that is marked small_project gets one with three models."""
+    if request.node.get_closest_marker("small_project"):
+        return copy_small_project(tmp_path / "project")
+    return copy_without_unit_tests(tmp_path / "project")
 
 
 @pytest.fixture
@@ -32,9 +49,11 @@ def database(tmp_path):
 
 
 @pytest.fixture
-def warehouse(sample_warehouse, database):
-    """A last good warehouse, built from the sample."""
-    return shutil.copy(sample_warehouse, database)
+def warehouse(request, database):
+    """A last good warehouse, as `project` builds it from the sample."""
+    is_small = request.node.get_closest_marker("small_project")
+    original = request.getfixturevalue("small_warehouse" if is_small else "sample_warehouse")
+    return shutil.copy(original, database)
 
 
 @pytest.fixture
@@ -56,9 +75,3 @@ def other_data(tmp_path_factory):
 @pytest.fixture
 def data(tmp_path):
     return shutil.copytree(SAMPLE, tmp_path / "data")
-
-
-@pytest.fixture
-def project(tmp_path):
-    """A copy of the project, to edit."""
-    return copy_project(tmp_path / "project")

@@ -1,13 +1,9 @@
-"""Runs the real commands, and edits and reads their files."""
+"""Edits the input files, and reads the warehouse."""
 
 import csv
-import json
 import os
 import re
-import shutil
-import subprocess
-import sys
-import sysconfig
+import struct
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,7 +17,6 @@ from olist_pipeline.database import Relation
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "data" / "sample"
-SUMMARY_TITLE = "Résumé prêt pour le dashboard"
 MARTS = [path.stem for path in sorted((ROOT / "models" / "marts").rglob("*.sql"))]
 STAGING = [f"stg_{table.removeprefix('product_')}" for table in CSV_TABLES]
 # Those that the tests can calculate. An owner's own may hold anything, such as the time.
@@ -38,97 +33,6 @@ def holder():
     return "another program" if IS_WINE else f"PID {os.getpid()}"
 
 
-def start(*command, cwd=None, env=None, **options):
-    return subprocess.Popen(
-        [str(part) for part in command],
-        cwd=cwd,
-        env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        encoding="utf-8",
-        errors="backslashreplace",
-        **options,
-    )
-
-
-def finish(process):
-    stdout, stderr = process.communicate(timeout=240)
-    return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
-
-
-def run(*command, **options):
-    return finish(start(*command, **options))
-
-
-def start_refresh(
-    data, database, *arguments, project=ROOT, script="refresh.py", prelude=None, **options
-):
-    """`prelude` is Python that runs first in the same process, to inject an error or a pause."""
-    program = [project / script]
-    if prelude:
-        path = f"import runpy, sys; sys.path.insert(0, {str(project)!r})"
-        program = [
-            "-c",
-            f"{path}\n{prelude}\nrunpy.run_path({str(project / script)!r}, None, '__main__')",
-        ]
-    return start(
-        sys.executable, *program, "--data", data, "--database", database, *arguments, **options
-    )
-
-
-def refresh(*arguments, **options):
-    return finish(start_refresh(*arguments, **options))
-
-
-def run_ingest(*arguments, **options):
-    """It publishes as a refresh does, in a tenth of the time."""
-    return refresh(*arguments, script="ingest.py", **options)
-
-
-def paused_refresh(data, database, *arguments, **options):
-    """A run that has done all its work, and publishes when it is given to finish()."""
-    pause = (
-        "from olist_pipeline.publishing.draft import Draft; publish = Draft.publish\n"
-        "Draft.publish = lambda draft: (print('paused', flush=True), sys.stdin.read(), publish(draft))"
-    )
-    process = start_refresh(data, database, *arguments, prelude=pause, **options)
-    wait_for_line(process, "paused")
-    return process
-
-
-def wait_for_line(process, text):
-    assert any(text in line for line in iter(process.stdout.readline, "")), process.stderr.read()
-
-
-def dbt(project, *arguments):
-    program = Path(sysconfig.get_path("scripts"), "dbt")
-    return run(program, *arguments, "--no-use-colors", cwd=project)
-
-
-def assert_succeeded(result):
-    assert result.returncode == 0, result.stdout + result.stderr
-
-
-def assert_refused(result, *phrases):
-    assert result.returncode == 1, result.stdout + result.stderr
-    assert SUMMARY_TITLE not in result.stdout
-    assert "Traceback" not in result.stdout + result.stderr, result.stderr
-    for phrase in phrases:
-        assert str(phrase) in result.stderr, result.stderr
-    assert result.stderr.splitlines()[-1].startswith("The warehouse was not changed")
-
-
-def copy_project(target):
-    target.mkdir(parents=True)
-    for folder in ("macros", "models", "olist_pipeline", "seeds", "snapshots", "tests/dbt"):
-        if (ROOT / folder).is_dir():
-            shutil.copytree(ROOT / folder, target / folder)
-    for name in ("dbt_project.yml", "profiles.yml", "ingest.py", "refresh.py"):
-        shutil.copy(ROOT / name, target)
-    return target
-
-
 def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
@@ -138,23 +42,6 @@ def replace_in(path, old, new):
     text = path.read_text(encoding="utf-8")
     assert old in text
     write(path, text.replace(old, new))
-
-
-def declare(project, table, kinds, **meta):
-    """Add a file to sources.yml, with a staging view. `kinds` has each column's kind, or its meta."""
-    columns = [
-        {"name": name, "config": {"meta": {"kind": rule} if isinstance(rule, str) else rule}}
-        for name, rule in kinds.items()
-    ]
-    entry = {
-        "name": table,
-        "config": {"meta": {"file": f"{table}.csv", **meta}},
-        "columns": columns,
-    }
-    with (project / "models" / "sources.yml").open("a", encoding="utf-8") as sources:
-        sources.write(f"      - {json.dumps(entry)}\n")
-    view = f"{{{{ typed_source(source('olist_raw', '{table}')) }}}}"
-    write(project / "models" / "staging" / f"stg_{table}.sql", view)
 
 
 def problems(data, warehouse, **options):
@@ -226,13 +113,10 @@ def code_blocks(page, language):
     return re.findall(rf"^```(?:{language})\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
-def follow(project, block):
-    """Put a recipe's block where its first line says."""
-    title, code = block.split("\n", 1)
-    name, place, anchor = re.match(
-        r'(?:--|#) ([^,]+)(, at the end|, below "(.*)")?', title
-    ).groups()
-    text = (project / name).read_text(encoding="utf-8") if place else ""
-    # An entry of YAML goes on over the lines that are indented further.
-    end = re.search(rf"( *){anchor}\n(\1 .*\n)*", text).end() if anchor else len(text)
-    write(project / name, text[:end] + code + text[end:])
+def in_a_newer_format(content):
+    """A warehouse's bytes, with a version that no DuckDB has yet and a header that is sound."""
+    header = content[8:12] + (9999).to_bytes(8, "little") + content[20:4096]
+    checksum = 5381
+    for (word,) in struct.iter_unpack("<Q", header):
+        checksum ^= word * 0xBF58476D1CE4E5B9 % 2**64
+    return checksum.to_bytes(8, "little") + header + content[4096:]

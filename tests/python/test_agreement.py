@@ -4,19 +4,9 @@ import re
 import shutil
 
 import pytest
-from support import (
-    assert_refused,
-    assert_succeeded,
-    contents,
-    dbt,
-    edited,
-    keep_orders,
-    query,
-    read_csv,
-    refresh,
-    replace_in,
-    write,
-)
+from commands import assert_refused, assert_succeeded, dbt, refresh
+from expected import read_csv
+from support import contents, edited, keep_orders, query, replace_in, write
 
 from ingest import CSV_TABLES, load_raw
 from olist_pipeline.declaration import acceptable_checks
@@ -66,7 +56,7 @@ def test_each_disagreement_is_named_and_can_be_accepted(project, data):
     assert f"WARN={len(IN_DBT)} ERROR=0" in later.stdout
 
 
-def test_files_filtered_on_delivered_orders_are_refused(tmp_path, database):
+def test_files_filtered_on_delivered_orders_are_refused(project, tmp_path, database):
     generate(data := tmp_path / "data", scale=0.03, seed=3)
     with edited(data, "orders") as orders:
         for order in orders[20:120]:
@@ -76,10 +66,12 @@ def test_files_filtered_on_delivered_orders_are_refused(tmp_path, database):
         with edited(data, table) as rows:
             rows[:] = [row for row in rows if row["order_id"] in delivered]
     names = ("items", "payments", "reviews", "delivery_dates")
-    assert set(advised(refresh(data, database))) == {f"{name}_cover_orders" for name in names}
+    assert set(advised(refresh(data, database, project=project))) == {
+        f"{name}_cover_orders" for name in names
+    }
 
 
-def test_the_latest_deliveries_need_no_review_yet(other_data, tmp_path, database):
+def test_the_latest_deliveries_need_no_review_yet(project, other_data, tmp_path, database):
     data = shutil.copytree(other_data, tmp_path / "data")
     with edited(data, "orders") as orders:
         for order in orders[:200]:
@@ -88,30 +80,33 @@ def test_the_latest_deliveries_need_no_review_yet(other_data, tmp_path, database
     recent = {o["order_id"] for o in orders if o["order_delivered_customer_date"] > "2018-10"}
     with edited(data, "order_reviews") as reviews:
         reviews[:] = [review for review in reviews if review["order_id"] not in recent]
-    assert_succeeded(refresh(data, database))
+    assert_succeeded(refresh(data, database, project=project))
 
 
-def test_files_with_no_order_at_all_can_be_accepted(data, database):
+def test_files_with_no_order_at_all_can_be_accepted(project, data, database):
     keep_orders(data, lambda order: False)
-    assert advised(refresh(data, database)) == ["files_have_rows"]
-    assert "Commandes: 0" in refresh(data, database, "--accept", "files_have_rows").stdout
+    assert advised(refresh(data, database, project=project)) == ["files_have_rows"]
+    assert (
+        "Commandes: 0"
+        in refresh(data, database, "--accept", "files_have_rows", project=project).stdout
+    )
 
 
 @pytest.mark.parametrize("table", ["orders", "customers", "order_payments"])
-def test_a_file_with_only_its_header_is_named_first(data, database, table):
+def test_a_file_with_only_its_header_is_named_first(project, data, database, table):
     with edited(data, table) as rows:
         rows.clear()
-    result = refresh(data, database)
+    result = refresh(data, database, project=project)
     assert_refused(result)
     assert result.stderr.strip().startswith(f"{CSV_TABLES[table]} has a header and no row")
 
 
-def test_an_empty_orders_file_is_named_before_the_orders_that_it_loses(other_data, data, warehouse):
-    load_raw(other_data, warehouse)
+def test_an_empty_orders_file_is_named_before_the_orders_that_it_loses(other_data, data, database):
+    load_raw(other_data, database)
     with edited(data, "orders") as orders:
         orders.clear()
     with pytest.raises(PipelineError, match=f"(?s)^{CSV_TABLES['orders']} has a header.*they lack"):
-        load_raw(data, warehouse)
+        load_raw(data, database)
 
 
 @pytest.mark.parametrize(
@@ -157,9 +152,9 @@ def test_only_the_acceptable_checks_can_be_accepted(data, database):
 
 
 @pytest.mark.parametrize("statuses", [("canceled", "shipped"), ("unavailable",)])
-def test_a_consistent_extract_passes_even_with_no_item_at_all(data, database, statuses):
+def test_a_consistent_extract_passes_even_with_no_item_at_all(project, data, database, statuses):
     keep_orders(data, lambda order: order["order_status"] in statuses)
-    result = refresh(data, database)
+    result = refresh(data, database, project=project)
     assert (result.returncode, result.stderr) == (0, "")
     assert f"Lignes de commande: {len(read_csv(data, 'order_items'))}\n" in result.stdout
     assert len(contents(database)["fct_orders"]) == len(read_csv(data, "orders")) > 0

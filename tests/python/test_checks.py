@@ -6,19 +6,17 @@ from itertools import zip_longest
 
 import duckdb
 import pytest
+from commands import assert_refused, dbt, refresh
+from expected import read_csv
 from support import (
     KNOWN_MARTS,
     OTHER_MODELS,
     SAMPLE,
     STAGING,
-    assert_refused,
     contents,
-    dbt,
     edited,
     problems,
     query,
-    read_csv,
-    refresh,
     replace_in,
     write,
 )
@@ -113,23 +111,39 @@ def test_an_error_cell_is_a_fault_in_every_declared_column_but_the_comments(data
     assert sorted(query(emptied, cells)) == sorted(planted)
 
 
+TOTAL, FOOTER = "a totals row; delete it", "the last row looks like a totals row or a footer"
+
+
 @pytest.mark.parametrize(
-    ("table", "row"),
+    ("table", "row", "problem"),
     [
-        ("products", "Total,,,,61,90250,,,"),
-        ("products", "Gesamtergebnis,97,,,,,,,"),
-        ("products", "99,,,,,,,,"),
-        ("products", "Made with our tool on 2018-10-17,,,,,,,,"),
-        ("product_category_translation", "Total geral:,10"),
-        ("product_category_translation", "(10 rows affected),10"),
-        ("product_category_translation", "Exported on,2018-10-17"),
-        *((table, "Total") for table in CSV_TABLES),
+        ("products", "Total,,,,61,90250,,,", TOTAL),
+        ("products", "Gesamtergebnis,97,,,,,,,", FOOTER),
+        ("products", "99,,,,,,,,", FOOTER),
+        ("products", "Made with our tool on 2018-10-17,,,,,,,,", FOOTER),
+        ("product_category_translation", "Total", TOTAL),
+        ("product_category_translation", "Total geral:,10", TOTAL),
+        ("product_category_translation", "(10 rows affected),10", FOOTER),
+        ("product_category_translation", "Exported on,2018-10-17", FOOTER),
+        # The other files are not searched, because such a row breaks a rule of theirs.
+        ("customers", "Total", "not the two-letter code"),
+        ("sellers", "Total", "not the two-letter code"),
+        ("geolocation", "Total", "not a zip prefix"),
+        ("orders", "Total", "not a known order status"),
+        ("order_items", "Total", "the order is not in the orders file"),
+        ("order_payments", "Total", "the order is not in the orders file"),
+        ("order_reviews", "Total", "the order is not in the orders file"),
     ],
 )
-def test_a_totals_row_or_a_footer_is_a_fault(data, emptied, table, row):
+def test_a_totals_row_or_a_footer_is_a_fault(data, emptied, table, row, problem):
     with edited(data, table) as rows:
         rows.append(dict(zip_longest(rows[0], row.split(","), fillvalue="10")))
-    assert f"row {len(rows)}" in problems(data, emptied)
+    load_raw(data, emptied)
+    assert query(
+        emptied,
+        "select row_number from input_problems "
+        f"where file_name = '{CSV_TABLES[table]}' and starts_with(problem, '{problem}')",
+    ) == [(len(rows),)]
 
 
 def test_a_product_with_only_its_id_or_an_id_of_its_own_is_no_footer(data, emptied):
@@ -150,13 +164,13 @@ TENTH_FILE = """
 """
 
 
-def declare(project, text):
+def add_to_sources(project, text):
     with (project / "models" / "sources.yml").open("a") as sources:
         sources.write(text)
 
 
 def test_the_rules_of_a_file_that_no_model_reads_stop_a_refresh(project, data, warehouse):
-    declare(project, TENTH_FILE)
+    add_to_sources(project, TENTH_FILE)
     a, b = (seller["seller_id"] for seller in read_csv(data, "sellers")[:2])
     write(data / "goals.csv", f"seller_id,amount\n{a},forty\n{b},\n{b},1\n{NOWHERE},1\nTotal,2\n")
     causes = ("not an amount", "is required", "same key", "not in the sellers file", "totals row")
@@ -174,7 +188,7 @@ def test_a_bad_date_is_refused_though_its_mart_is_a_view(project, data, warehous
 
 def test_each_slip_in_a_meta_is_named(project, data, warehouse):
     slips = {"key: [seller_id]": "key: [seler_id], keys: 1", "found_in: sellers": "found_in: seller", "kind: money, required: true": "knid: money, required: ture"}  # fmt: skip
-    declare(project, TENTH_FILE + "      - {name: other, config: {meta: {fiel: other.csv}}}")
+    add_to_sources(project, TENTH_FILE + "      - {name: other, config: {meta: {fiel: other.csv}}}")
     for old, new in slips.items():
         text = (project / "models" / "sources.yml").read_text(encoding="utf-8")
         write(project / "models" / "sources.yml", new.join(text.rsplit(old, 1)))
@@ -202,10 +216,12 @@ def test_every_repeated_key_is_listed(data, emptied):
     )
 
 
-def test_an_items_file_cut_at_a_line_end_stops_the_refresh(data, database):
+def test_an_items_file_cut_at_a_line_end_stops_the_refresh(project, data, database):
     with edited(data, "order_items") as items:
         del items[200:]
-    assert_refused(refresh(data, database), "delivered orders have no item", "cut or filtered")
+    assert_refused(
+        refresh(data, database, project=project), "delivered orders have no item", "cut or filtered"
+    )
     assert not database.exists()
 
 

@@ -10,24 +10,19 @@ from contextlib import suppress
 from decimal import Decimal
 
 import pytest
-from support import (
-    ROOT,
-    SAMPLE,
+from commands import (
     SUMMARY_TITLE,
     assert_refused,
     assert_succeeded,
-    contents,
-    copy_project,
     dbt,
-    edited,
-    names_in,
-    posix_only,
-    query,
-    read_csv,
+    dbt_process,
     refresh,
+    refresh_process,
     run,
-    windows_only,
 )
+from expected import read_csv
+from projects import copy_project
+from support import ROOT, SAMPLE, contents, edited, names_in, posix_only, query, windows_only
 
 import ingest
 from ingest import CSV_TABLES, load_raw
@@ -47,16 +42,20 @@ def summary_of(folder):
     ]
 
 
-def test_a_refresh_prints_the_folder_the_counts_one_dbt_line_and_the_summary(database):
+def test_a_refresh_prints_the_folder_the_counts_one_dbt_line_and_the_summary(tmp_path, database):
+    project = copy_project(tmp_path / "project")
+    sample = shutil.copytree(SAMPLE, project / "data" / "sample")
     skip_everything = {
         "DBT_EMPTY": "true",
         "DBT_ENGINE_RESOURCE_TYPES": "model",
         "DBT_TARGET": "prod",
         "DBT_SAMPLE": "1 day",
     }
-    result = refresh(SAMPLE, database.name, cwd=database.parent, env=skip_everything)
+    result = refresh_process(
+        sample, database.name, cwd=database.parent, env=skip_everything, project=project
+    )
     assert result.stdout.splitlines() == [
-        f"Reading {SAMPLE} (the invented sample, not Olist's data)",
+        f"Reading {sample} (the invented sample, not Olist's data)",
         *COUNT_LINES,
         re.search(r"dbt: [1-9]\d* models built, [1-9]\d* tests passed.*", result.stdout)[0],
         "",
@@ -66,22 +65,28 @@ def test_a_refresh_prints_the_folder_the_counts_one_dbt_line_and_the_summary(dat
     assert names_in(database.parent) == ["olist.duckdb"]
 
 
-def test_a_changed_csv_changes_the_summary_and_verbose_fits_a_narrow_console(data, warehouse):
+@pytest.mark.small_project
+def test_a_changed_csv_changes_the_summary_and_verbose_fits_a_narrow_console(
+    project, data, warehouse
+):
     with edited(data, "order_items") as items:
         items[0]["price"] = "100.01"
     folder = data.rename(data.with_name("数据"))
-    result = refresh(folder, warehouse, "--verbose", env={"PYTHONIOENCODING": "cp1252"})
+    result = refresh_process(
+        folder, warehouse, "--verbose", env={"PYTHONIOENCODING": "cp1252"}, project=project
+    )
     assert_succeeded(result)
-    assert "OK created sql table model analytics.fct_orders" in result.stdout
+    assert "OK created sql table model analytics.fct_order_items" in result.stdout
     assert "\x1b" not in result.stdout
     assert result.stdout.splitlines()[-4].startswith(r"R\xe9sum\xe9")
     assert result.stdout.splitlines()[-3:] == summary_of(folder)[1:] != summary_of(SAMPLE)[1:]
 
 
 @posix_only
-def test_a_terminal_gets_a_progress_bar(database):
+@pytest.mark.small_project
+def test_a_terminal_gets_a_progress_bar(project, database):
     reader, terminal = os.openpty()
-    command = [sys.executable, ROOT / "refresh.py", "--data", SAMPLE, "--database", database]
+    command = [sys.executable, project / "refresh.py", "--data", SAMPLE, "--database", database]
     shown = b""
     with (
         subprocess.Popen(command, stdout=terminal) as process,
@@ -104,6 +109,7 @@ def test_an_empty_data_folder_never_falls_back_to_the_sample(project, script):
 
 
 @posix_only
+@pytest.mark.small_project
 def test_the_advised_command_works_as_pasted(project):
     project = project.rename(project.with_name("Zoé's projet"))
     shutil.copytree(SAMPLE, project / "data" / "sample")
@@ -122,8 +128,8 @@ def test_the_advised_command_works_as_pasted(project):
         (["--accept", "payments"], "payments_cover_orders"),
     ],
 )
-def test_a_wrong_option_gives_status_2_and_its_cause(database, arguments, cause):
-    result = refresh(SAMPLE, database, *arguments)
+def test_a_wrong_option_gives_status_2_and_its_cause(project, database, arguments, cause):
+    result = refresh(SAMPLE, database, *arguments, project=project)
     assert result.returncode == 2
     assert cause in result.stderr
 
@@ -149,12 +155,15 @@ def test_no_code_page_stops_a_piped_run(code_page, word):
 
 
 @windows_only
-def test_a_pipe_gets_the_consoles_code_page(database):
+@pytest.mark.small_project
+def test_a_pipe_gets_the_consoles_code_page(project, database):
     set_code_page = (
         "import ctypes; k = ctypes.windll.kernel32; k.AllocConsole(); k.SetConsoleOutputCP(850)"
     )
     new_console = {"creationflags": subprocess.CREATE_NO_WINDOW, "env": {"PYTHONIOENCODING": ""}}
-    result = refresh(SAMPLE, database, prelude=set_code_page, **new_console)
+    result = refresh_process(
+        SAMPLE, database, prelude=set_code_page, project=project, **new_console
+    )
     assert_succeeded(result)
     assert SUMMARY_TITLE.encode("cp850").decode(errors="backslashreplace") in result.stdout
 
@@ -205,7 +214,7 @@ def test_every_command_works_in_an_awkward_folder(tmp_path, sample_warehouse):
 
     loaded = run(sys.executable, project / "ingest.py")
     assert (loaded.returncode, loaded.stdout.splitlines()[1:]) == (0, COUNT_LINES)
-    build = dbt(project, "build")
+    build = dbt_process(project, "build")
     assert_succeeded(build)
     assert " unit tests" in build.stdout
     assert "WARN=0" in build.stdout
@@ -218,24 +227,26 @@ def test_every_command_works_in_an_awkward_folder(tmp_path, sample_warehouse):
     assert [result["status"] for result in freshness["results"]] == ["pass"] * 9
 
     other = project / "new folder" / "Vendas 2018-é.v2.db"
-    assert_succeeded(refresh(data, other, "--parquet", project / "out", project=project))
+    assert_succeeded(refresh_process(data, other, "--parquet", project / "out", project=project))
     assert contents(other) == contents(sample_warehouse)
     assert query(other, "select count(*) from stg_orders") == [(COUNTS["orders"],)]
     assert (project / "out" / "fct_orders.parquet").is_file()
 
 
 @pytest.mark.parametrize("name", ["raw.duckdb", "Zoé's.duckdb", "a#1.duckdb", "."])
-def test_a_database_name_that_cannot_work_is_refused_at_once(database, name):
-    assert_refused(refresh(SAMPLE, database.parent / name), "name")
+def test_a_database_name_that_cannot_work_is_refused_at_once(project, database, name):
+    assert_refused(refresh(SAMPLE, database.parent / name, project=project), "name")
     assert names_in(database.parent) == []
 
 
-def test_an_empty_build_passes(project, warehouse):
+def test_an_empty_build_passes(tmp_path, warehouse):
+    project = copy_project(tmp_path / "project")
     database = shutil.copy(warehouse, project)
     assert_succeeded(dbt(project, "build", "--empty"))
     assert query(database, "from fct_orders") == query(database, "from last_refresh") == []
 
 
+@pytest.mark.small_project
 def test_the_memory_limit_and_the_offline_settings_reach_dbt(project, database):
     (project / "models" / "settings.sql").write_text(
         "{{ config(materialized='table') }} select current_setting('memory_limit') as memory, "
@@ -247,5 +258,10 @@ def test_the_memory_limit_and_the_offline_settings_reach_dbt(project, database):
 
 
 @pytest.mark.parametrize(("size", "message"), [("lots'; --", "such as 2GB"), ("3MB", "Raise")])
-def test_a_bad_memory_limit_is_explained(warehouse, size, message):
-    assert_refused(refresh(SAMPLE, warehouse, "--memory-limit", size), "--memory-limit", message)
+@pytest.mark.small_project
+def test_a_bad_memory_limit_is_explained(project, warehouse, size, message):
+    assert_refused(
+        refresh(SAMPLE, warehouse, "--memory-limit", size, project=project),
+        "--memory-limit",
+        message,
+    )

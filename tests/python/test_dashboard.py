@@ -6,31 +6,19 @@ from statistics import mean
 
 import pyarrow
 import pytest
+from commands import assert_succeeded, finish, refresh, run, run_ingest, start, wait_for_line
 from expected import Expected, grouped
+from projects import declare
 from streamlit.testing.v1 import AppTest
-from support import (
-    ROOT,
-    SAMPLE,
-    assert_succeeded,
-    declare,
-    edited,
-    execute,
-    finish,
-    posix_only,
-    refresh,
-    run,
-    run_ingest,
-    start,
-    wait_for_line,
-    write,
-)
+from support import ROOT, SAMPLE, edited, execute, posix_only, write
 
 from olist_pipeline import paths
 from scripts.generate_data import generate
 
 
 @pytest.fixture
-def page(monkeypatch, database):
+def page(monkeypatch, project, database):
+    monkeypatch.setattr(paths, "PROJECT_DIR", project)  # for the command that the page offers
     monkeypatch.setenv("OLIST_DATABASE", str(database))
     return AppTest.from_file(ROOT / "examples" / "dashboard.py", default_timeout=60)
 
@@ -58,10 +46,12 @@ def shown(page):
     return [metric.value for metric in page.run().metric]
 
 
-def test_the_page_follows_a_refresh_and_says_when_figures_are_invented(page, warehouse, other_data):
+def test_the_page_follows_a_refresh_and_says_when_figures_are_invented(
+    project, page, warehouse, other_data
+):
     assert shown(page) == kpis(net_orders(SAMPLE))
     assert "invented" in page.warning[0].value
-    assert_succeeded(refresh(other_data, warehouse))
+    assert_succeeded(refresh(other_data, warehouse, project=project))
     assert shown(page) == kpis(net_orders(other_data))
     assert not page.warning
 
@@ -97,9 +87,9 @@ def test_the_days_to_choose_from_are_the_datas(page, warehouse):
     assert (start.options[0], end.options[0]) == (min(days), max(days))
 
 
-def test_the_best_full_month_is_stated_with_its_growth(page, database, tmp_path):
+def test_the_best_full_month_is_stated_with_its_growth(project, page, database, tmp_path):
     generate(data := tmp_path / "data", scale=0.1, seed=4)
-    assert_succeeded(refresh(data, database))
+    assert_succeeded(refresh(data, database, project=project))
     best = max(
         (row for row in Expected(data).agg_monthly_sales() if row[6]), key=lambda row: row[4]
     )
@@ -178,7 +168,7 @@ def test_a_year_beyond_the_data_comes_from_the_address_with_its_months(page, war
 
 
 @posix_only
-def test_the_pages_own_command_makes_it_work(page, database, monkeypatch, other_data):
+def test_the_pages_own_command_makes_it_work(project, page, database, monkeypatch, other_data):
     def follow_advice():
         assert not page.run().exception
         assert_succeeded(run("/bin/sh", "-c", page.code[0].value, cwd=paths.START_DIR))
@@ -188,18 +178,22 @@ def test_the_pages_own_command_makes_it_work(page, database, monkeypatch, other_
     follow_advice()
     assert shown(page) == kpis(net_orders(SAMPLE))
 
-    assert_succeeded(refresh(other_data, database))
+    assert_succeeded(refresh(other_data, database, project=project))
     execute(database, "drop table analytics.agg_monthly_sales")
     follow_advice()
     assert shown(page) == kpis(net_orders(other_data))
 
 
 @posix_only
-def test_after_an_ingest_the_command_repeats_that_load(page, database, other_data, tmp_path):
+def test_after_an_ingest_the_command_repeats_that_load(
+    project, page, database, other_data, tmp_path
+):
     data = shutil.copytree(other_data, tmp_path / "other files")
     with edited(data, "geolocation") as points:
         del points[1:]
-    assert_succeeded(run_ingest(data, database, "--accept", "coordinates_cover_customers"))
+    assert_succeeded(
+        run_ingest(data, database, "--accept", "coordinates_cover_customers", project=project)
+    )
     assert_succeeded(run("/bin/sh", "-c", page.run().code[0].value, cwd=paths.START_DIR))
     assert shown(page) == kpis(net_orders(data))
 

@@ -7,22 +7,17 @@ from pathlib import Path
 
 import _duckdb
 import pytest
-from support import (
-    KNOWN_MARTS,
-    SAMPLE,
-    assert_succeeded,
-    code_blocks,
-    edited,
-    follow,
-    query,
-    refresh,
-    relations,
-    run,
-    run_ingest,
-    write,
-)
+from commands import assert_succeeded, refresh, run, run_ingest
+from projects import copy_project, follow
+from support import KNOWN_MARTS, SAMPLE, code_blocks, edited, query, relations, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="lends dbt 2 a Linux library")
+
+
+@pytest.fixture
+def project(tmp_path):
+    """With its unit tests, which dbt 2 must pass too."""
+    return copy_project(tmp_path / "project")
 
 
 @pytest.fixture

@@ -7,22 +7,18 @@ from datetime import date
 import duckdb
 import pytest
 import yaml
+from commands import assert_refused, assert_succeeded, dbt, refresh, run
+from projects import copy_project, follow
 from support import (
     KNOWN_MARTS,
     ROOT,
     SAMPLE,
     STAGING,
-    assert_refused,
-    assert_succeeded,
     code_blocks,
     contents,
-    dbt,
     edited,
     execute,
-    follow,
     query,
-    refresh,
-    run,
     write,
 )
 
@@ -34,7 +30,8 @@ def test_each_example_query_gives_rows(sample_warehouse):
         assert query(sample_warehouse, statement.query), statement.query
 
 
-def test_the_recipes(project):
+def test_the_recipes(tmp_path):
+    project = copy_project(tmp_path / "project")
     database, data = project / "olist.duckdb", shutil.copytree(SAMPLE, project / "data" / "raw")
     draft, *recipes = code_blocks("docs/developing.md", "sql|yaml|text")
     if list(project.glob("models/**/agg_state_sales.sql")):
@@ -78,7 +75,7 @@ def test_the_recipe_for_deleting_an_aggregate(project, warehouse, mart):
     assert f"Moved the table analytics.{mart} to set_aside" in result.stdout
 
 
-def test_the_compact_copy_is_whole_and_has_no_remains(warehouse):
+def test_the_compact_copy_is_whole_and_has_no_remains(project, warehouse):
     execute(warehouse, "create table erased as select 'a name to forget' as name")
     execute(warehouse, "create table kept as select 'a name to keep' as name")
     execute(warehouse, "drop table erased")
@@ -90,7 +87,7 @@ def test_the_compact_copy_is_whole_and_has_no_remains(warehouse):
     assert b"a name to keep" in copy.read_bytes()
     assert b"a name to forget" not in copy.read_bytes()
     assert contents(copy, KNOWN_MARTS + STAGING) == contents(warehouse, KNOWN_MARTS + STAGING)
-    result = refresh(SAMPLE, copy)
+    result = refresh(SAMPLE, copy, project=project)
     assert_succeeded(result)
     assert "set_aside" not in result.stdout
 

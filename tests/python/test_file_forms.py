@@ -12,16 +12,9 @@ from datetime import datetime
 
 import duckdb
 import pytest
-from support import (
-    STAGING,
-    assert_succeeded,
-    contents,
-    edited,
-    problems,
-    query,
-    read_csv,
-    refresh,
-)
+from commands import assert_succeeded, refresh
+from expected import read_csv
+from support import STAGING, contents, edited, problems, query
 
 from ingest import CSV_TABLES, load_raw
 from scripts.excel_copy import save_as_brazilian_excel
@@ -123,7 +116,7 @@ def test_a_form_reads_as_the_clean_file(data, emptied, sample_warehouse, form):
     assert contents(emptied, STAGING) == contents(sample_warehouse, STAGING)
 
 
-def test_each_file_may_have_a_form_of_its_own(data, database, sample_warehouse):
+def test_each_file_may_have_a_form_of_its_own(project, data, database, sample_warehouse):
     for table, form in {
         "orders": "day first with dots",
         "order_reviews": "month first with AM/PM",
@@ -135,13 +128,13 @@ def test_each_file_may_have_a_form_of_its_own(data, database, sample_warehouse):
         "sellers": "integers as floats",
     }.items():
         save(data, table, FORMS[form])
-    assert_succeeded(refresh(data, database))
+    assert_succeeded(refresh(data, database, project=project))
     assert contents(database) == contents(sample_warehouse)
 
 
-def test_an_excel_copy_stays_as_written_in_raw(data, tmp_path, database, sample_warehouse):
+def test_an_excel_copy_stays_as_written_in_raw(project, data, tmp_path, database, sample_warehouse):
     save_as_brazilian_excel(data, tmp_path / "excel")
-    assert_succeeded(refresh(tmp_path / "excel", database))
+    assert_succeeded(refresh(tmp_path / "excel", database, project=project))
     assert contents(database)["agg_daily_sales"] == contents(sample_warehouse)["agg_daily_sales"]
     price = read_csv(data, "order_items")[0]["price"].replace(".", ",")
     assert query(database, "select price from raw.order_items limit 1") == [(price,)]
@@ -175,7 +168,9 @@ def set_shipping_limits(data, *values):
             item["shipping_limit_date"] = values[min(number, len(values) - 1)]
 
 
-def test_dates_that_read_two_ways_need_the_option_which_moves_no_other_file(data, warehouse):
+def test_dates_that_read_two_ways_need_the_option_which_moves_no_other_file(
+    project, data, warehouse
+):
     set_shipping_limits(data, "01/02/2019 10:00")
     save(data, "orders", FORMS["day first with dots"])
     before = contents(warehouse, ["stg_orders"])
@@ -183,7 +178,7 @@ def test_dates_that_read_two_ways_need_the_option_which_moves_no_other_file(data
         f"{CSV_TABLES['order_items']}.*--date-order day-first", problems(data, warehouse)
     )
 
-    assert_succeeded(refresh(data, warehouse, "--date-order", "month-first"))
+    assert_succeeded(refresh(data, warehouse, "--date-order", "month-first", project=project))
     for relation in ("fct_order_items", "stg_order_items"):  # the view is what a later dbt reads
         limits = query(warehouse, f"select distinct shipping_limit_date from {relation}")
         assert limits == [(datetime(2019, 1, 2, 10),)]

@@ -1,27 +1,14 @@
 """The files are found where people keep them."""
 
 import gzip
-import os
 import re
 import shutil
-import sys
 import zipfile
 
 import pytest
-from support import (
-    ROOT,
-    SAMPLE,
-    STAGING,
-    assert_refused,
-    assert_succeeded,
-    contents,
-    declare,
-    names_in,
-    query,
-    run,
-    run_ingest,
-    write,
-)
+from commands import assert_refused, assert_succeeded, run_ingest
+from projects import declare
+from support import SAMPLE, STAGING, contents, names_in, query, write
 
 from ingest import CSV_TABLES, load_raw
 from olist_pipeline.errors import PipelineError
@@ -70,9 +57,9 @@ def test_the_files_are_read_and_nothing_else_is_written(folder, emptied, sample_
     assert sorted(folder.parent.rglob("*")) == before
 
 
-def test_the_run_says_where_it_read(folder, database):
+def test_the_run_says_where_it_read(project, folder, database):
     archive = zip_sample(folder / "archive.zip")
-    result = run(sys.executable, ROOT / "ingest.py", "--data", folder, "--database", database)
+    result = run_ingest(folder, database, project=project)
     assert (result.returncode, result.stdout.splitlines()[0]) == (0, f"Reading {archive}")
 
 
@@ -80,9 +67,9 @@ ALL = list(CSV_TABLES.values())
 ITEMS, GEOLOCATION = CSV_TABLES["order_items"], CSV_TABLES["geolocation"]
 
 
-def lay(folder, *layers, step=60):
-    """Each layer is a place, some files and their version, saved `step` seconds after the last."""
-    for age, (place, names, version) in enumerate(layers, start=1):
+def lay(folder, *layers):
+    """Each layer is a place, some files and their version."""
+    for place, names, version in layers:
         contents = {name: (SAMPLE / name).read_bytes() + b"\n" * version for name in names}
         paths = [folder / place] if place.endswith(".zip") else [folder / place / n for n in names]
         paths[0].parent.mkdir(parents=True, exist_ok=True)
@@ -93,8 +80,6 @@ def lay(folder, *layers, step=60):
         else:
             for path in paths:
                 path.write_bytes(contents[path.name])
-        for path in paths:
-            os.utime(path, (10**9 + step * age,) * 2)
 
 
 def without(name):
@@ -128,11 +113,10 @@ ONE_DELIVERY = {
 }
 
 
-@pytest.mark.parametrize("step", [60, -60], ids=["newer", "older"])
 @pytest.mark.parametrize("case", TWO_DELIVERIES)
-def test_two_deliveries_are_refused_and_both_are_named(folder, case, step):
+def test_two_deliveries_are_refused_and_both_are_named(folder, case):
     fault, *layers = TWO_DELIVERIES[case]
-    lay(folder, *layers, step=step)
+    lay(folder, *layers)
     with pytest.raises(
         PipelineError, match=f"(?si){fault}.*move .* out of the data folder"
     ) as raised:

@@ -3,22 +3,14 @@
 import shutil
 
 import pytest
-from support import (
-    SAMPLE,
-    assert_succeeded,
-    dbt,
-    execute,
-    query,
-    read_csv,
-    refresh,
-    replace_in,
-    run_ingest,
-    set_aside,
-    write,
-)
+from commands import assert_succeeded, dbt, refresh, run_ingest
+from expected import read_csv
+from support import SAMPLE, execute, query, replace_in, set_aside, write
 
 from olist_pipeline.built import Built
 from olist_pipeline.database import Relation
+
+pytestmark = pytest.mark.small_project
 
 SELLERS = "select seller_id from {{ ref('dim_sellers') }}"
 HISTORIES = {
@@ -59,8 +51,8 @@ def test_history_outlives_a_branch_that_lacks_it(project, warehouse):
 
 
 @pytest.mark.parametrize("built_by", ["a refresh", "plain dbt"])
-def test_history_that_another_branch_replaces_is_copied_once(project, sample_warehouse, built_by):
-    database = shutil.copy(sample_warehouse, project)
+def test_history_that_another_branch_replaces_is_copied_once(project, warehouse, built_by):
+    database = shutil.copy(warehouse, project)
     incremental, grown = HISTORIES["models/appended.sql"], HISTORIES["models/grown.sql"]
     table = "{{ config(materialized='table') }} select 'new' as seller_id"
     branches = {
@@ -100,8 +92,8 @@ def test_the_samples_history_moves_though_todays_branch_has_a_table_of_that_name
     assert list(set_aside(warehouse)) == ["analytics_appended"]
 
 
-def test_a_snapshot_whose_build_was_stopped_goes_on(project, sample_warehouse):
-    database = shutil.copy(sample_warehouse, project)
+def test_a_snapshot_whose_build_was_stopped_goes_on(project, warehouse):
+    database = shutil.copy(warehouse, project)
     add_histories(project)
     # Ctrl+C skips on-run-end, and this has the same effect.
     replace_in(project / "dbt_project.yml", "record_built(results)", "record_built([])")
@@ -114,8 +106,8 @@ def test_a_snapshot_whose_build_was_stopped_goes_on(project, sample_warehouse):
 
 
 @pytest.mark.parametrize("built_by", ["a refresh", "plain dbt", "plain dbt, with no record"])
-def test_the_sample_leaves_no_row_in_real_history(project, sample_warehouse, other_data, built_by):
-    database = shutil.copy(sample_warehouse, project)
+def test_the_sample_leaves_no_row_in_real_history(project, warehouse, other_data, built_by):
+    database = shutil.copy(warehouse, project)
     add_histories(project)
     write(project / "macros" / "mine.sql", "{% macro tidy() %} analyze {{ this }} {% endmacro %}")
     if built_by == "a refresh":

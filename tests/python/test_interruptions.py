@@ -1,37 +1,35 @@
 """A run that is cut short leaves the last good warehouse, and needs no clean-up."""
 
 import signal
-import sys
 
 import pytest
-from support import (
-    ROOT,
-    SAMPLE,
+from commands import (
     assert_refused,
     assert_succeeded,
     finish,
-    names_in,
+    ingest_process,
     paused_refresh,
-    posix_only,
-    refresh,
+    refresh_process,
     run_ingest,
-    start,
     start_refresh,
     wait_for_line,
 )
+from support import SAMPLE, names_in, posix_only, write
 
 from ingest import load_raw
 from olist_pipeline import steps
 
+pytestmark = pytest.mark.small_project
 
-def test_a_kill_leaves_the_warehouse_and_the_next_run_cleans_up(warehouse):
+
+def test_a_kill_leaves_the_warehouse_and_the_next_run_cleans_up(project, warehouse):
     before = warehouse.read_bytes()
-    process = paused_refresh(SAMPLE, warehouse)
+    process = paused_refresh(SAMPLE, warehouse, project=project)
     process.kill()
     finish(process)  # returns only when no process holds its pipes
     assert warehouse.read_bytes() == before
     assert names_in(warehouse.parent) == [".olist.duckdb.refresh", "olist.duckdb"]
-    assert_succeeded(run_ingest(SAMPLE, warehouse))
+    assert_succeeded(run_ingest(SAMPLE, warehouse, project=project))
     assert names_in(warehouse.parent) == ["olist.duckdb"]
 
 
@@ -43,11 +41,13 @@ def test_a_lock_that_a_kill_left_half_written_does_not_block(warehouse):
 
 
 @posix_only
-@pytest.mark.parametrize("moment", ["Reading", "Running with dbt", "analytics.dim_customers"])
-def test_ctrl_c_stops_cleanly(warehouse, moment):
+@pytest.mark.parametrize("moment", ["Reading", "Running with dbt", "analytics.dim_sellers"])
+def test_ctrl_c_stops_cleanly(project, warehouse, moment):
+    slow = "-- depends_on: {{ ref('dim_sellers') }}\nselect sum(hash(range)) as n from range(300_000_000)"
+    write(project / "models" / "marts" / "slow.sql", slow)  # so that the run is still going
     before = warehouse.read_bytes()
     heed_ctrl_c = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    process = start_refresh(SAMPLE, warehouse, "--verbose", prelude=heed_ctrl_c)
+    process = start_refresh(SAMPLE, warehouse, "--verbose", prelude=heed_ctrl_c, project=project)
     wait_for_line(process, moment)
     process.send_signal(signal.SIGINT)
     result = finish(process)
@@ -60,13 +60,13 @@ def test_ctrl_c_stops_cleanly(warehouse, moment):
     assert names_in(warehouse.parent) == ["olist.duckdb"]
 
 
-def test_ctrl_c_after_the_rename_says_that_the_warehouse_is_new(database):
+def test_ctrl_c_after_the_rename_says_that_the_warehouse_is_new(project, database):
     interrupt = (
         "from olist_pipeline import console\n"
         "def interrupt(*_): raise KeyboardInterrupt\n"
         "console.print_counts = interrupt"
     )
-    result = run_ingest(SAMPLE, database, prelude=interrupt)
+    result = ingest_process(SAMPLE, database, prelude=interrupt, project=project)
     assert result.returncode == 130
     assert "The new warehouse was published" in result.stderr
     assert database.exists()
@@ -82,8 +82,8 @@ def test_ctrl_c_leaves_load_raw_as_itself(warehouse, monkeypatch):
     assert names_in(warehouse.parent) == ["olist.duckdb"]
 
 
-def test_a_closed_pipe_tells_the_truth(database):
-    process = start(sys.executable, ROOT / "ingest.py", "--data", SAMPLE, "--database", database)
+def test_a_closed_pipe_tells_the_truth(project, database):
+    process = start_refresh(SAMPLE, database, project=project, script="ingest.py")
     wait_for_line(process, "Reading")
     process.stdout.close()
     assert process.wait(240) == 1
@@ -101,10 +101,10 @@ def test_a_closed_pipe_tells_the_truth(database):
     ],
 )
 def test_any_failure_ends_with_the_outcome_and_only_true_advice(
-    warehouse, error, shown, blames_disk
+    project, warehouse, error, shown, blames_disk
 ):
     fail = f"import os\nfrom olist_pipeline.publishing import draft\ndef fail(*_): {error}\ndraft.LiveFile.copy_to = fail"
-    result = refresh(SAMPLE, warehouse, prelude=fail)
+    result = refresh_process(SAMPLE, warehouse, prelude=fail, project=project)
     assert result.returncode == 1
     assert shown in result.stderr
     assert ("the disk has room" in result.stderr) == blames_disk
@@ -112,17 +112,22 @@ def test_any_failure_ends_with_the_outcome_and_only_true_advice(
 
 
 @posix_only
-def test_a_full_disk_publishes_nothing(database, sample_warehouse):
-    limit = int(sample_warehouse.stat().st_size * 0.9)
+def test_a_full_disk_publishes_nothing(project, database, small_warehouse):
+    limit = int(small_warehouse.stat().st_size * 0.9)
     fill_disk = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))"
-    assert_refused(refresh(SAMPLE, database, prelude=fill_disk), "File too large")
+    assert_refused(
+        refresh_process(SAMPLE, database, prelude=fill_disk, project=project), "File too large"
+    )
     assert names_in(database.parent) == []
 
 
 @posix_only
-def test_a_full_disk_leaves_the_previous_warehouse(warehouse):
+def test_a_full_disk_leaves_the_previous_warehouse(project, warehouse):
     before = warehouse.read_bytes()
-    fill_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (3**14, 3**14))"
-    assert_refused(refresh(SAMPLE, warehouse, prelude=fill_disk), "File too large")
+    limit = len(before) // 2
+    fill_disk = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))"
+    assert_refused(
+        refresh_process(SAMPLE, warehouse, prelude=fill_disk, project=project), "File too large"
+    )
     assert warehouse.read_bytes() == before
     assert names_in(warehouse.parent) == ["olist.duckdb"]

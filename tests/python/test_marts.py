@@ -2,8 +2,9 @@
 
 import pytest
 import yaml
-from expected import Expected, assert_same_rows
-from support import KNOWN_MARTS, ROOT, SAMPLE, assert_succeeded, contents, query, read_csv, refresh
+from commands import assert_succeeded, refresh
+from expected import Expected, assert_same_rows, read_csv
+from support import KNOWN_MARTS, ROOT, SAMPLE, contents, query
 
 from ingest import CSV_TABLES
 from scripts.generate_data import generate
@@ -14,12 +15,21 @@ def test_a_mart_of_the_sample_is_as_calculated(sample_warehouse, mart):
     assert_same_rows(query(sample_warehouse, f"from {mart}"), getattr(Expected(SAMPLE), mart)())
 
 
-def test_the_marts_of_other_generated_data_are_as_calculated(tmp_path, database):
+def test_the_marts_of_other_generated_data_are_as_calculated(project, tmp_path, database):
     generate(tmp_path / "data", scale=0.1, seed=42)
-    assert_succeeded(refresh(tmp_path / "data", database))
+    assert_succeeded(refresh(tmp_path / "data", database, project=project))
     expected = Expected(tmp_path / "data")
     for mart, rows in contents(database).items():
         assert_same_rows(rows, getattr(expected, mart)())
+
+
+def test_the_file_stops_growing_once_it_has_room_for_old_and_new_marts(project, tmp_path, database):
+    generate(tmp_path / "data", scale=0.1, seed=2)
+    sizes = []
+    for _ in range(5):
+        assert_succeeded(refresh(tmp_path / "data", database, project=project))
+        sizes.append(database.stat().st_size)
+    assert max(sizes) <= sizes[1] * 1.1
 
 
 def test_the_item_fact_has_one_row_per_item_not_per_order(sample_warehouse):
@@ -61,12 +71,12 @@ def test_the_load_is_recorded(sample_warehouse):
         (table, name, len(read_csv(SAMPLE, table)), (SAMPLE / name).stat().st_size)
         for table, name in CSV_TABLES.items()
     )
-    [(age, folder, latest)] = query(
+    [(loaded_at, folder, latest)] = query(
         sample_warehouse,
-        "select epoch(now()) - epoch(loaded_at_utc), source_folder, latest_purchase_at::varchar "
-        "from last_refresh",
+        "select epoch(loaded_at_utc), source_folder, latest_purchase_at::varchar from last_refresh",
     )
-    assert 0 <= age < 1800
+    seconds_until_published = sample_warehouse.stat().st_mtime - loaded_at
+    assert 0 <= seconds_until_published < 900
     assert folder == str(SAMPLE)
     assert latest == max(row["order_purchase_timestamp"] for row in read_csv(SAMPLE, "orders"))
 

@@ -8,24 +8,16 @@ from itertools import product
 
 import duckdb
 import pytest
-from support import (
-    assert_refused,
-    assert_succeeded,
-    code_blocks,
-    dbt,
-    edited,
-    keep_orders,
-    query,
-    read_csv,
-    refresh,
-    run_ingest,
-    write,
-)
+from commands import assert_refused, assert_succeeded, dbt, refresh, run_ingest
+from expected import read_csv
+from support import code_blocks, edited, keep_orders, query, write
 
 from ingest import load_raw
 from olist_pipeline import console
 from olist_pipeline.building.summary import Figures, Summary
 from olist_pipeline.errors import PipelineError
+
+pytestmark = pytest.mark.small_project
 
 ACCEPT = "orders_follow_last_load"
 
@@ -56,8 +48,8 @@ def months_of(folder):
     }
 
 
-def test_a_closed_month_that_moved_is_named(real, warehouse):
-    assert_succeeded(refresh(real, warehouse))
+def test_a_closed_month_that_moved_is_named(project, real, warehouse):
+    assert_succeeded(refresh(real, warehouse, project=project))
     months, lost = months_of(real), Decimal(0)
     for table, columns in {"order_items": ["price", "freight_value"], "order_payments": ["payment_value"]}.items():  # fmt: skip
         with edited(real, table) as rows:
@@ -67,13 +59,13 @@ def test_a_closed_month_that_moved_is_named(real, warehouse):
                     lost += Decimal(row[column]) - half if table == "order_items" else 0
                     row[column] = half
 
-    total, _, month = changes(refresh(real, warehouse))
+    total, _, month = changes(refresh(real, warehouse, project=project))
     assert f"+0 orders, +0 items, -{lost:,} in gross value" in total
     assert month.startswith(f"    2017-11: +0 orders, +0 items, -{lost:,} gross (-50.0%), -")
 
 
-def test_cancellations_change_the_net_value_and_every_month_is_listed(real, warehouse):
-    assert_succeeded(refresh(real, warehouse))
+def test_cancellations_change_the_net_value_and_every_month_is_listed(project, real, warehouse):
+    assert_succeeded(refresh(real, warehouse, project=project))
     values = Counter()
     for item in read_csv(real, "order_items"):
         values[item["order_id"]] += Decimal(item["price"]) + Decimal(item["freight_value"])
@@ -85,7 +77,7 @@ def test_cancellations_change_the_net_value_and_every_month_is_listed(real, ware
                 order.update(order_status="canceled", order_delivered_customer_date="")
                 canceled[month] = values[order["order_id"]]
 
-    total, _, *listed = changes(refresh(real, warehouse))
+    total, _, *listed = changes(refresh(real, warehouse, project=project))
     assert total == (
         "Change since the last refresh: +0 orders, +0 items, +0.00 in gross value, "
         f"-{sum(canceled.values()):,} in net value."
@@ -107,9 +99,9 @@ def test_changes_that_cancel_each_other_out_are_still_changes(capsys):
 
 
 def test_only_a_published_refresh_of_real_data_is_compared_with(
-    project, real, other_data, sample_warehouse
+    project, real, other_data, warehouse
 ):
-    database = shutil.copy(sample_warehouse, project)
+    database = shutil.copy(warehouse, project)
     keep_orders(real, lambda order: order["order_purchase_timestamp"] < "2018-06")
     assert_succeeded(refresh(real, database, project=project))
     assert_succeeded(run_ingest(other_data, database, project=project))
@@ -134,15 +126,15 @@ def test_only_a_published_refresh_of_real_data_is_compared_with(
     assert sum(row[1] for row in new_months) == new_orders
 
 
-def test_a_refresh_without_any_item_is_on_record_too(real, other_data, warehouse):
+def test_a_refresh_without_any_item_is_on_record_too(project, real, other_data, warehouse):
     keep_orders(real, lambda order: False)
-    assert_succeeded(refresh(real, warehouse, "--accept", "files_have_rows"))
-    [line] = changes(refresh(other_data, warehouse))
+    assert_succeeded(refresh(real, warehouse, "--accept", "files_have_rows", project=project))
+    [line] = changes(refresh(other_data, warehouse, project=project))
     assert f"+{figures(other_data)[0]} orders" in line
 
 
-def test_an_older_export_is_refused_until_it_is_accepted(real, other_data, warehouse):
-    first = refresh(other_data, warehouse)  # Real data replaces the sample.
+def test_an_older_export_is_refused_until_it_is_accepted(project, real, other_data, warehouse):
+    first = refresh(other_data, warehouse, project=project)  # Real data replaces the sample.
     assert (first.returncode, "since the last refresh" in first.stdout) == (0, False)
     keep_orders(real, lambda order: order["order_purchase_timestamp"] < "2018-06")
     with edited(real, "orders") as orders:
@@ -153,7 +145,7 @@ def test_an_older_export_is_refused_until_it_is_accepted(real, other_data, wareh
     before = warehouse.read_bytes()
     for command in (refresh, run_ingest):
         assert_refused(
-            command(real, warehouse),
+            command(real, warehouse, project=project),
             *(
                 f"they lack: {lacking},",
                 "earlier stage: 3,",
@@ -165,7 +157,7 @@ def test_an_older_export_is_refused_until_it_is_accepted(real, other_data, wareh
         load_raw(real, warehouse)
     assert warehouse.read_bytes() == before
 
-    accepted = refresh(real, warehouse, "--accept", ACCEPT)
+    accepted = refresh(real, warehouse, "--accept", ACCEPT, project=project)
     assert_succeeded(accepted)
     assert f"they lack: {lacking}," in accepted.stderr
     assert "earlier stage: 3," in accepted.stderr
@@ -173,8 +165,12 @@ def test_an_older_export_is_refused_until_it_is_accepted(real, other_data, wareh
     assert changes(accepted)[0].startswith(
         f"Change since the last refresh: {orders} orders, {items} items, {value:,} in gross value, -"
     )
-    assert f"refresh: +{-orders} orders" in refresh(other_data, warehouse).stdout
-    assert refresh(other_data, warehouse).stdout.splitlines()[-6].startswith("No change in")
+    assert f"refresh: +{-orders} orders" in refresh(other_data, warehouse, project=project).stdout
+    assert (
+        refresh(other_data, warehouse, project=project)
+        .stdout.splitlines()[-6]
+        .startswith("No change in")
+    )
 
 
 def test_another_form_a_late_cancellation_and_a_mended_file_follow(real, other_data, database):
@@ -212,11 +208,11 @@ def test_a_mistake_in_the_guards_own_sql_is_not_hidden(other_data, database, mon
         load_raw(other_data, database)
 
 
-def test_ingest_and_load_raw_say_what_an_accepted_load_lost(real, other_data, database):
+def test_ingest_and_load_raw_say_what_an_accepted_load_lost(project, real, other_data, database):
     keep_orders(real, lambda order: order["order_purchase_timestamp"] < "2018-06")
     lost = f"they lack: {len(read_csv(other_data, 'orders')) - len(read_csv(real, 'orders'))},"
     load_raw(other_data, database)
-    assert lost in run_ingest(real, database, "--accept", ACCEPT).stderr
+    assert lost in run_ingest(real, database, "--accept", ACCEPT, project=project).stderr
     load_raw(other_data, database)
     with pytest.warns(UserWarning, match=lost):
         load_raw(real, database, accept=[ACCEPT])

@@ -4,7 +4,9 @@ import os
 import sys
 
 import pytest
-from support import assert_succeeded, declare, refresh, run, write
+from commands import assert_succeeded, refresh, run
+from projects import declare
+from support import write
 
 OLD_READER = os.environ.get("OLIST_OLD_READER")
 pytestmark = pytest.mark.skipif(not OLD_READER, reason="OLIST_OLD_READER is not set")

@@ -5,21 +5,10 @@ from datetime import date
 
 import duckdb
 import pytest
-from support import (
-    SAMPLE,
-    assert_refused,
-    assert_succeeded,
-    contents,
-    copy_project,
-    dbt,
-    declare,
-    edited,
-    query,
-    read_csv,
-    refresh,
-    run_ingest,
-    write,
-)
+from commands import assert_refused, assert_succeeded, dbt, refresh, run_ingest
+from expected import read_csv
+from projects import copy_without_unit_tests, declare
+from support import SAMPLE, contents, edited, query, write
 
 TARGETS = {"month": "date", "target": "money"}
 TOWNS = {"town": "text", "state": {"kind": "state", "required": True}, "people": "integer"}
@@ -105,7 +94,7 @@ def test_one_of_olists_files_can_state_its_notation_too(project, data, database)
 @pytest.fixture(scope="module")
 def faults_of(tmp_path_factory):
     """Gives the problem of each row, by its label, for a list of towns."""
-    project = copy_project(tmp_path_factory.mktemp("towns") / "project")
+    project = copy_without_unit_tests(tmp_path_factory.mktemp("towns") / "project")
     data = shutil.copytree(SAMPLE, project / "data")
     write(data / "towns.csv", "town,state,people,note\nContagem,MG,1,#urgent!\nSumé,PB,2,#REF!\n")
     declare(project, "towns", TOWNS)

@@ -6,9 +6,11 @@ from decimal import Decimal
 
 import duckdb
 import pytest
+from commands import assert_succeeded, refresh
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import SAMPLE, assert_succeeded, copy_project, declare, refresh, write
+from projects import copy_without_unit_tests, declare
+from support import SAMPLE, write
 
 KINDS = {kind: kind for kind in ("date", "number", "flag", "integer", "money")}
 TABLES = {
@@ -22,7 +24,7 @@ REFUSED = "refused"
 @pytest.fixture(scope="module")
 def connection(tmp_path_factory):
     """Its load had --date-order, which must not reach any of these tables."""
-    project = copy_project(tmp_path_factory.mktemp("kinds") / "project")
+    project = copy_without_unit_tests(tmp_path_factory.mktemp("kinds") / "project")
     data = shutil.copytree(SAMPLE, project / "data")
     for table, notation in TABLES.items():
         write(data / f"{table}.csv", f"{','.join(KINDS)}\n2018-01-31,-1,Não,2,3\n")

@@ -5,20 +5,10 @@ import shutil
 
 import duckdb
 import pytest
-from support import (
-    MARTS,
-    ROOT,
-    SAMPLE,
-    assert_refused,
-    assert_succeeded,
-    query,
-    read_csv,
-    refresh,
-    relations,
-    replace_in,
-    run_ingest,
-    write,
-)
+from commands import assert_refused, assert_succeeded, refresh, refresh_process, run_ingest
+from expected import read_csv
+from projects import SMALL_MARTS
+from support import SAMPLE, query, relations, replace_in, write
 
 from ingest import load_raw
 from olist_pipeline import declaration
@@ -26,30 +16,43 @@ from olist_pipeline.building import fingerprint
 from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.errors import PipelineError
 
+pytestmark = pytest.mark.small_project
+
+
+def add_unit_test(project):
+    write(project / "models" / "answer.sql", "select 1 as a")
+    test = "unit_tests: [{name: it_is_one, model: answer, given: [], expect: {rows: [{a: 1}]}}]"
+    write(project / "models" / "answer.yml", test)
+
 
 def test_no_selector_or_variable_hides_a_failing_test(project, warehouse):
     write(
-        project / "selectors.yml", "selectors: [{name: few, default: true, definition: dim_dates}]"
+        project / "selectors.yml",
+        "selectors: [{name: few, default: true, definition: dim_sellers}]",
     )
     write(project / ".env", "\ufeffDBT_MY_WORD=secret\nDBT_EXCLUDE_RESOURCE_TYPES=test")
     write(project / "tests" / "dbt" / "mine.sql", "select '{{ env_var('DBT_MY_WORD') }}' as word")
-    result = refresh(
+    result = refresh_process(
         SAMPLE, warehouse, project=project, env={"DBT_PARTIAL_PARSE_FILE_DIFF": "false"}
     )
     assert_refused(result, "The test mine", "secret")
 
 
-def test_a_build_that_leaves_a_node_out_is_not_published(warehouse):
+def test_a_build_that_leaves_a_node_out_is_not_published(project, warehouse):
     narrow = (
         "from olist_pipeline.building import project; project._EVERYTHING = '--select=+dim_sellers'"
     )
-    assert_refused(refresh(SAMPLE, warehouse, prelude=narrow), "dbt did not run", "fct_orders")
+    assert_refused(
+        refresh_process(SAMPLE, warehouse, prelude=narrow, project=project),
+        "dbt did not run",
+        "fct_order_items",
+    )
 
 
 def test_a_dotenv_in_utf_16_is_named(project, warehouse):
     (project / ".env").write_text("A=1", encoding="utf-16")
     assert_refused(
-        refresh(SAMPLE, warehouse, project=project), project / ".env", "Save it as UTF-8"
+        refresh_process(SAMPLE, warehouse, project=project), project / ".env", "Save it as UTF-8"
     )
 
 
@@ -68,16 +71,19 @@ def test_the_summary_and_exports_follow_the_marts_to_another_schema(project, war
     items = len(read_csv(other_data, "order_items"))
     assert f"Lignes de commande: {items}\n" in result.stdout
     assert len(duckdb.read_parquet(str(project / "out" / "fct_order_items.parquet"))) == items
-    assert relations(warehouse, "analytics_star") == set(MARTS)
-    assert not relations(warehouse) & set(MARTS)
-    assert "Moved the table analytics.fct_orders to set_aside." in result.stdout
+    assert relations(warehouse, "analytics_star") == set(SMALL_MARTS)
+    assert not relations(warehouse) & set(SMALL_MARTS)
+    assert "Moved the table analytics.dim_sellers to set_aside." in result.stdout
 
 
-def test_the_sample_never_replaces_real_data(database, other_data, tmp_path):
+def test_the_sample_never_replaces_real_data(project, database, other_data, tmp_path):
     load_raw(other_data, database)
     before = database.read_bytes()
     assert_refused(
-        refresh(SAMPLE, database, cwd=ROOT), "holds real data", "--database", "sample-olist.duckdb"
+        refresh(SAMPLE, database, project=project),
+        "holds real data",
+        "--database",
+        "sample-olist.duckdb",
     )
     with pytest.raises(PipelineError, match="invented sample"):
         load_raw(shutil.copytree(SAMPLE, tmp_path / "raw"), database)
@@ -158,17 +164,18 @@ def test_unit_tests_run_until_a_refresh_has_passed_with_the_project_as_it_is(
         assert_succeeded(result)
         return "unit tests passed" in result.stdout
 
+    add_unit_test(project)
     assert [runs_unit_tests(), runs_unit_tests(warehouse.with_name("b.duckdb"))] == [True, False]
 
-    fact = project / "models" / "marts" / "fct_orders.sql"
-    replace_in(fact, "delivery_date > deliveries", "delivery_date >= deliveries")
-    failure = ("The unit test lateness_needs_a_passed_day", "_unit_tests.yml", "on_time", "late")
+    write(project / "models" / "answer.sql", "select 1234 as a")
+    failure = ("The unit test it_is_one", "answer.yml", "1234")
     assert_refused(refresh(data, warehouse, project=project), *failure)
     assert_succeeded(run_ingest(other_data, warehouse, project=project))  # which parses it
     assert_refused(refresh(other_data, warehouse, project=project), *failure)
 
 
 def test_a_refresh_that_fails_after_its_unit_tests_is_no_pass(project, warehouse):
+    add_unit_test(project)
     write(project / "out", "a file, where a folder is to go")
     assert_refused(refresh(SAMPLE, warehouse, "--parquet", project / "out", project=project))
     assert "unit tests passed" in refresh(SAMPLE, warehouse, project=project).stdout

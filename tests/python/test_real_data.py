@@ -6,8 +6,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from commands import assert_refused, refresh
 from expected import Expected, assert_same_rows
-from support import ROOT, assert_refused, contents, edited, query, refresh
+from projects import copy_project
+from support import ROOT, contents, edited, query
 
 REAL_DATA = Path(os.environ.get("OLIST_REAL_DATA", ""))
 pytestmark = pytest.mark.skipif(not REAL_DATA.name, reason="OLIST_REAL_DATA is not set")
@@ -65,8 +67,9 @@ FIGURES = {
 
 @pytest.fixture(scope="module")
 def real_warehouse(tmp_path_factory):
-    database = tmp_path_factory.mktemp("real") / "olist.duckdb"
-    result = refresh(REAL_DATA, database)
+    project = copy_project(tmp_path_factory.mktemp("real") / "project")
+    database = project / "olist.duckdb"
+    result = refresh(REAL_DATA, database, project=project)
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.endswith(SUMMARY)
     return database
@@ -83,23 +86,25 @@ def test_the_marts_are_as_calculated(real_warehouse):
         assert_same_rows(rows, getattr(expected, mart)())
 
 
-def test_cut_files_are_all_named_in_one_run(tmp_path, database):
+def test_cut_files_are_all_named_in_one_run(project, tmp_path, database):
     data = shutil.copytree(REAL_DATA, tmp_path / "data", copy_function=shutil.copyfile)
     for table in ("order_payments", "order_reviews", "geolocation"):
         with edited(data, table) as rows:
             del rows[65_535:]
     checks = ("payments_cover_orders", "reviews_cover_orders", "coordinates_cover_customers")
-    assert_refused(refresh(data, database), *(f"--accept {name}" for name in checks))
+    assert_refused(
+        refresh(data, database, project=project), *(f"--accept {name}" for name in checks)
+    )
 
 
-def test_filled_categories_and_one_row_per_review_pass(tmp_path, database):
+def test_filled_categories_and_one_row_per_review_pass(project, tmp_path, database):
     data = shutil.copytree(REAL_DATA, tmp_path / "data", copy_function=shutil.copyfile)
     with edited(data, "products") as products:
         for product in products:
             product["product_category_name"] = product["product_category_name"] or "outros"
     with edited(data, "order_reviews") as reviews:
         reviews[:] = {review["review_id"]: review for review in reviews}.values()
-    assert refresh(data, database).stdout.endswith(SUMMARY)
+    assert refresh(data, database, project=project).stdout.endswith(SUMMARY)
 
 
 MEASURES = {

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from support import assert_succeeded, copy_project, refresh
+from commands import assert_succeeded, refresh
+from projects import copy_project
 
 REAL_DATA = Path(os.environ.get("OLIST_REAL_DATA", ""))
 pytestmark = pytest.mark.skipif(not REAL_DATA.name, reason="OLIST_REAL_DATA is not set")

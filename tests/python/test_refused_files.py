@@ -4,7 +4,8 @@ import pathlib
 import re
 
 import pytest
-from support import assert_refused, assert_succeeded, edited, names_in, refresh, replace_in
+from commands import assert_refused, assert_succeeded, refresh
+from support import edited, names_in, replace_in
 
 from ingest import CSV_TABLES, load_raw
 from olist_pipeline.errors import PipelineError
@@ -60,10 +61,12 @@ def test_a_damaged_file_is_refused(data, warehouse, damage):
     assert names_in(warehouse.parent) == ["olist.duckdb"]
 
 
-def test_a_refresh_reports_all_damaged_files_at_once(data, warehouse):
+def test_a_refresh_reports_all_damaged_files_at_once(project, data, warehouse):
     (data / CSV_TABLES["orders"]).write_bytes(b"")
     (data / CSV_TABLES["sellers"]).write_bytes(HEADER + b"a,1,s\xe3o,SP\nb,1")
-    assert_refused(refresh(data, warehouse), "the file is empty", "not UTF-8", "cut short")
+    assert_refused(
+        refresh(data, warehouse, project=project), "the file is empty", "not UTF-8", "cut short"
+    )
 
 
 def test_a_file_that_another_program_holds_is_named(data, database, monkeypatch):
@@ -110,11 +113,13 @@ def test_only_a_misspelling_is_offered(data, database, name, column, written, is
     assert (written in str(raised.value)) == is_offered
 
 
-def test_an_empty_column_does_for_one_that_is_not_required(data, warehouse):
+def test_an_empty_column_does_for_one_that_is_not_required(project, data, warehouse):
     with edited(data, "products") as products:
         for product in products:
             del product["product_photos_qty"]
-    assert_refused(refresh(data, warehouse), "product_photos_qty, so an empty column")
+    assert_refused(
+        refresh(data, warehouse, project=project), "product_photos_qty, so an empty column"
+    )
     with edited(data, "products") as products:
         products[0]["product_photos_qty"] = ""
-    assert_succeeded(refresh(data, warehouse))
+    assert_succeeded(refresh(data, warehouse, project=project))

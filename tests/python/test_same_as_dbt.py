@@ -1,21 +1,12 @@
 """A refresh gives the tables that ingest.py and then dbt build give."""
 
 import shutil
-import sys
 
 import pytest
-from support import (
-    assert_succeeded,
-    dbt,
-    edited,
-    execute,
-    query,
-    refresh,
-    relations,
-    replace_in,
-    run,
-    write,
-)
+from commands import assert_succeeded, dbt, refresh, run_ingest
+from support import edited, execute, query, relations, replace_in, write
+
+pytestmark = pytest.mark.small_project
 
 TABLE = "{{ config(materialized='table') }} "
 SELLERS = "select count(*) as n from {{ ref('dim_sellers') }}"
@@ -37,15 +28,15 @@ PROJECTS = {
         "macros/keep.sql": "{% macro keep() %}{% if load_relation(this) %} insert into audit from {{ this }} {% endif %}{% endmacro %}",
     },
     "a hook at the start": {
-        "dbt_project.yml": "on-run-start: \"insert into audit select count(*) from {{ ref('dim_dates') }}\"\n",
+        "dbt_project.yml": "on-run-start: \"insert into audit select count(*) from {{ ref('dim_sellers') }}\"\n",
     },
     "a mart that is read without ref()": {
-        "models/before.sql": TABLE + "select count(*) as n from {{ schema }}.agg_daily_sales",
-        "models/marts/agg_daily_sales.sql": "-- depends_on: {{ ref('before') }}\n",
+        "models/before.sql": TABLE + "select count(*) as n from {{ schema }}.dim_sellers",
+        "models/marts/dim_sellers.sql": "-- depends_on: {{ ref('before') }}\n",
     },
     "a stored view": {
-        "models/before.sql": TABLE + "select count(*) as n from old_dates",
-        "models/marts/dim_dates.sql": "-- depends_on: {{ ref('before') }}\n",
+        "models/before.sql": TABLE + "select count(*) as n from old_sellers",
+        "models/marts/dim_sellers.sql": "-- depends_on: {{ ref('before') }}\n",
     },
 }  # fmt: skip
 
@@ -68,7 +59,7 @@ def test_both_ways_give_the_same_tables(project, data, warehouse, name):
         write(path, text + (path.read_text(encoding="utf-8") if path.exists() else ""))
     execute(
         warehouse,
-        "create table audit (n bigint); create view old_dates as from analytics.dim_dates",
+        "create table audit (n bigint); create view old_sellers as from analytics.dim_sellers",
     )
     plain = shutil.copy(warehouse, project)
 
@@ -77,8 +68,8 @@ def test_both_ways_give_the_same_tables(project, data, warehouse, name):
             sellers.append({**sellers[0], "seller_id": f"{number:032}"})
             sellers[0]["seller_city"] = f"city {number}"
         assert_succeeded(refresh(data, warehouse, project=project))
-        assert_succeeded(run(sys.executable, project / "ingest.py", "--data", data))
-        assert_succeeded(dbt(project, "build", "--exclude-resource-type=unit_test"))
+        assert_succeeded(run_ingest(data, plain, project=project))
+        assert_succeeded(dbt(project, "build"))
     assert tables(warehouse) == tables(plain)
 
 
@@ -113,7 +104,7 @@ def test_only_the_indexes_of_tables_that_dbt_replaces_are_dropped_first(project,
         "on-run-end:",
     )
     hook = "{{ config(post_hook='create index by_order on {{ this }} (order_id)') }}\n"
-    fact = project / "models" / "marts" / "fct_orders.sql"
+    fact = project / "models" / "marts" / "fct_order_items.sql"
     write(fact, hook + fact.read_text(encoding="utf-8"))
     assert_succeeded(refresh(data, warehouse, project=project))
     execute(

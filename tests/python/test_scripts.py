@@ -4,7 +4,8 @@ import re
 import sys
 
 import pytest
-from support import ROOT, SAMPLE, assert_succeeded, names_in, posix_only, query, run
+from commands import assert_succeeded, run
+from support import ROOT, SAMPLE, names_in, posix_only, query
 
 from ingest import CSV_TABLES
 

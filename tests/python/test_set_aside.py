@@ -4,23 +4,13 @@ import shutil
 
 import duckdb
 import pytest
-from support import (
-    MARTS,
-    SAMPLE,
-    assert_succeeded,
-    dbt,
-    execute,
-    names_in,
-    query,
-    refresh,
-    relations,
-    replace_in,
-    run_ingest,
-    set_aside,
-    write,
-)
+from commands import assert_succeeded, dbt, refresh, run_ingest
+from projects import SMALL_MARTS
+from support import SAMPLE, execute, names_in, query, relations, replace_in, set_aside, write
 
 from ingest import load_raw
+
+pytestmark = pytest.mark.small_project
 
 TABLE = "{{ config(materialized='table') }} "
 INCREMENTAL = "{{ config(materialized='incremental') }} "
@@ -69,7 +59,9 @@ def test_what_the_project_no_longer_has_is_moved_unless_it_is_a_source(project, 
     assert query(warehouse, "from now_a_source") == [(4,)]
 
     execute(warehouse, "create table analytics.updated as select 'mine now'")
-    assert "set_aside" not in refresh(SAMPLE, warehouse, project=project).stdout
+    again = refresh(SAMPLE, warehouse, project=project)
+    assert_succeeded(again)
+    assert "set_aside" not in again.stdout
     assert query(warehouse, "from updated") == [("mine now",)]
 
 
@@ -106,8 +98,8 @@ def test_load_raw_says_what_it_set_aside(database):
     assert set_aside(database) == {"raw_sellers": [(1,)]}
 
 
-def test_what_plain_dbt_built_is_the_projects(project, sample_warehouse):
-    database = shutil.copy(sample_warehouse, project)
+def test_what_plain_dbt_built_is_the_projects(project, warehouse):
+    database = shutil.copy(warehouse, project)
     write(project / "models" / "mine.sql", TABLE + "select 1 as a")
     write(project / "models" / "log.sql", INCREMENTAL + "select 1 as a")
     assert_succeeded(dbt(project, "run", "--select", "mine", "log"))
@@ -116,19 +108,20 @@ def test_what_plain_dbt_built_is_the_projects(project, sample_warehouse):
     assert query(database, "from log") == [(1,), (1,)]
 
 
-def test_work_in_another_schema_and_stored_failures_stay(project, sample_warehouse):
-    database = shutil.copy(sample_warehouse, project)
+def test_work_in_another_schema_and_stored_failures_stay(project, warehouse):
+    database = shutil.copy(warehouse, project)
     profiles = project / "profiles.yml"
     write(
         profiles,
         profiles.read_text() + "    mine: {type: duckdb, path: olist.duckdb, schema: mine}\n",
     )
-    assert_succeeded(dbt(project, "run", "--target=mine", "--select=+dim_products"))
-    assert_succeeded(dbt(project, "test", "--store-failures", "--select=totals_reconcile"))
+    assert_succeeded(dbt(project, "run", "--target=mine", "--select=dim_sellers"))
+    write(project / "tests" / "dbt" / "mine.sql", "from {{ ref('dim_sellers') }} limit 0")
+    assert_succeeded(dbt(project, "test", "--store-failures"))
     assert_succeeded(refresh(SAMPLE, database, project=project))
     assert set_aside(database) == {}
-    assert "dim_products" in relations(database, "mine")
-    assert relations(database, "analytics_dbt_test__audit") == {"totals_reconcile"}
+    assert "dim_sellers" in relations(database, "mine")
+    assert relations(database, "analytics_dbt_test__audit") == {"mine"}
 
 
 def test_parquet_files_make_room_in_the_same_way(project, warehouse):
@@ -136,13 +129,13 @@ def test_parquet_files_make_room_in_the_same_way(project, warehouse):
     write(marts / "old_name.sql", TABLE + "select 1 as a")
     assert_succeeded(refresh(SAMPLE, warehouse, "--parquet", out, project=project))
     (marts / "old_name.sql").rename(marts / "new_name.sql")
-    shutil.copy(out / "fct_orders.parquet", out / "my_copy.parquet")
+    shutil.copy(out / "dim_sellers.parquet", out / "my_copy.parquet")
     write(out / "new_name.parquet", "the user's")
 
     result = refresh(SAMPLE, warehouse, "--parquet", out, project=project)
     assert f"Moved {out / 'old_name.parquet'} to " in result.stdout
     assert names_in(out) == sorted(
-        [*(f"{n}.parquet" for n in [*MARTS, "new_name", "my_copy"]), "set_aside"]
+        [*(f"{n}.parquet" for n in [*SMALL_MARTS, "new_name", "my_copy"]), "set_aside"]
     )
     taken, outdated = sorted((out / "set_aside").iterdir())
     assert taken.read_text() == "the user's"

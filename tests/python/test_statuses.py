@@ -1,17 +1,9 @@
 """A status means what its list in dbt_project.yml says, and no code knows it by its name."""
 
 import pytest
-from expected import Expected, assert_same_rows
-from support import (
-    assert_refused,
-    assert_succeeded,
-    edited,
-    query,
-    read_csv,
-    refresh,
-    replace_in,
-    run_ingest,
-)
+from commands import assert_refused, assert_succeeded, refresh, run_ingest
+from expected import Expected, assert_same_rows, read_csv
+from support import edited, query, replace_in
 
 
 def rename(data, old, new, count=None):

@@ -1,35 +1,28 @@
 """What users keep in the warehouse survives, whatever state its file is in."""
 
-import io
 import os
-import shutil
-import subprocess
 import sys
-import zipfile
 
 import duckdb
 import pytest
+from commands import assert_refused, assert_succeeded, ingest_process, refresh, run
+from projects import SMALL_MARTS
 from support import (
-    ROOT,
     SAMPLE,
-    assert_refused,
-    assert_succeeded,
     contents,
     edited,
-    execute,
     holder,
+    in_a_newer_format,
     names_in,
     posix_only,
     query,
-    refresh,
-    replace_in,
-    run,
-    set_aside,
     write,
 )
 
 from ingest import load_raw
 from olist_pipeline.errors import PipelineError
+
+pytestmark = pytest.mark.small_project
 
 OWN_OBJECTS = """
     create schema mine;
@@ -44,10 +37,9 @@ OWN_OBJECTS = """
     create table mine."v1.2 [draft]" as select [1] as a, {b: map {1: 2}} as c;
     create table raw.budget as select 1 as amount;
     create table analytics.targets as select 2 as amount;
-    create view mine.order_count as select count(*) from analytics.fct_orders;
+    create view mine.item_count as select count(*) from analytics.fct_order_items;
     create macro twice(x) as 2 * x;
 """
-FORMATS = {1: "7bc1405", 2: "eb07ad6", 3: "253a309", 4: "c301545"}
 SNAPSHOT = (
     "snapshots: [{name: log, relation: ref('dim_sellers'), "
     "config: {unique_key: seller_id, strategy: check, check_cols: [seller_city]}}]"
@@ -79,7 +71,7 @@ def test_own_objects_survive_a_refresh_and_an_ingest(project, warehouse):
         ("kept",)
     ]
     assert query(warehouse, "select main.twice(3), * from raw.budget, targets") == [(6, 1, 2)]
-    assert query(warehouse, "from mine.order_count") == [(299,)]
+    assert query(warehouse, "from mine.item_count") == [(350,)]
 
 
 def test_own_snapshots_and_incremental_models_keep_their_history(project, data, warehouse):
@@ -102,32 +94,38 @@ def test_own_snapshots_and_incremental_models_keep_their_history(project, data, 
     assert query(warehouse, "select count(*), count(dbt_valid_to) from log") == [(21, 1)]
 
 
-def test_a_crashed_writers_changes_survive_but_not_on_the_marts(warehouse, sample_warehouse):
-    crash_after(warehouse, "create table mine as select 7; delete from analytics.fct_orders")
-    assert_succeeded(refresh(SAMPLE, warehouse))
+def test_a_crashed_writers_changes_survive_but_not_on_the_marts(
+    project, warehouse, small_warehouse
+):
+    crash_after(warehouse, "create table mine as select 7; delete from analytics.dim_sellers")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     assert names_in(warehouse.parent) == ["olist.duckdb"]
     assert query(warehouse, "from main.mine") == [(7,)]
-    assert contents(warehouse) == contents(sample_warehouse)
+    assert contents(warehouse, SMALL_MARTS) == contents(small_warehouse, SMALL_MARTS)
 
 
-def test_a_reader_that_prevents_saving_a_wal_is_named(warehouse):
+def test_a_reader_that_prevents_saving_a_wal_is_named(project, warehouse):
     crash_after(warehouse, "create table mine as select 7")
     with duckdb.connect(warehouse, read_only=True):
-        assert_refused(refresh(SAMPLE, warehouse), "must be saved first", holder())
+        assert_refused(
+            ingest_process(SAMPLE, warehouse, project=project), "must be saved first", holder()
+        )
     assert query(warehouse, "from main.mine") == [(7,)]
 
 
 @pytest.mark.parametrize(("version", "published"), [("v1.0.0", "v1.4.0+"), ("v1.5.0", "v1.5.0+")])
-def test_a_warehouse_of_another_pipeline_refreshes(database, sample_warehouse, version, published):
+def test_a_warehouse_of_another_pipeline_refreshes(
+    project, database, small_warehouse, version, published
+):
     with duckdb.connect(database, config={"storage_compatibility_version": version}) as connection:
         connection.execute(
             "create schema raw; create schema analytics; create table raw.orders (a integer);"
             "create view analytics.stg_orders as from raw.orders;"
-            "create view analytics.fct_orders as from analytics.stg_orders;" + OWN_OBJECTS
+            "create view analytics.fct_order_items as from analytics.stg_orders;" + OWN_OBJECTS
         )
     texts = query(database, "from main.texts")
-    assert_succeeded(refresh(SAMPLE, database))
-    assert contents(database) == contents(sample_warehouse)
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    assert contents(database, SMALL_MARTS) == contents(small_warehouse, SMALL_MARTS)
     assert query(database, "from main.texts") == texts
     tags = "select tags['storage_version'] from duckdb_databases() where database_name = 'olist'"
     assert query(database, tags) == [(published,)]
@@ -139,7 +137,7 @@ def test_a_warehouse_of_another_pipeline_refreshes(database, sample_warehouse, v
         lambda content: b"",
         lambda content: b"not a database",
         lambda content: content[:20_000],
-        lambda content: content[:12] + (999).to_bytes(8, "little") + content[20:],
+        in_a_newer_format,
         lambda content: content[:12_288] + bytes(len(content) - 12_288),
     ],
     ids=["empty", "text", "cut", "from a newer DuckDB", "zeroed"],
@@ -209,62 +207,16 @@ def test_a_read_only_warehouse_is_not_replaced(warehouse):
     assert warehouse.read_bytes() == before
 
 
-def test_a_users_foreign_key_in_the_way_is_named_and_not_blamed_on_the_disk(warehouse):
+def test_a_users_foreign_key_in_the_way_is_named_and_not_blamed_on_the_disk(project, warehouse):
     with duckdb.connect(warehouse) as connection:
         connection.execute(
             "create or replace table raw.sellers (id int primary key);"
             "create table raw.mine (id int references raw.sellers (id))"
         )
-    result = refresh(SAMPLE, warehouse)
+    result = refresh(SAMPLE, warehouse, project=project)
     assert_refused(result, '"mine"')
     assert "disk" not in result.stderr
     assert "cannot be read" not in result.stderr
-
-
-@pytest.mark.parametrize("commit", FORMATS.values(), ids=[f"format {number}" for number in FORMATS])
-def test_a_warehouse_of_an_earlier_release_refreshes_whole(
-    project, database, tmp_path, sample_warehouse, commit
-):
-    archive = ["git", "archive", "--format=zip", commit]
-    release = shutil.which("git") and subprocess.run(archive, cwd=ROOT, capture_output=True)
-    if not release or release.returncode:
-        pytest.skip("needs git, and the project's history")
-    old = tmp_path / "old"
-    zipfile.ZipFile(io.BytesIO(release.stdout)).extractall(old)
-    for folder in (old, project):
-        (folder / "models" / "history.sql").write_text(
-            "{{ config(materialized='incremental') }} select 1"
-        )
-        write(folder / "snapshots" / "log.yml", SNAPSHOT)
-    write(old / "models" / "elsewhere.sql", "{{ config(materialized='incremental') }} select 7")
-    # The one change that an earlier release may need on DuckDB 2.
-    total = "items.item_price + items.freight_value"
-    replace_in(old / "models/marts/fct_order_items.sql", total, f"({total})::decimal(18, 2)")
-    assert_succeeded(refresh(SAMPLE, database, project=old))
-    execute(database, OWN_OBJECTS + "create table analytics.taken as select 'by hand'")
-    write(project / "models" / "taken.sql", "select 1 as a")
-    own = [
-        "mine.notes",
-        "main.texts",
-        "raw.budget",
-        "targets",
-        "elsewhere",  # history that the project lacks on the day of the upgrade
-        "(select seller_id, dbt_scd_id, dbt_valid_from, dbt_valid_to from log order by all)",
-        "mine.order_count",
-        'mine."v1.2 [draft]"',
-    ]
-    before = [query(database, f"from {name}") for name in own]
-
-    assert_succeeded(refresh(SAMPLE, database, project=project))
-    assert [query(database, f"from {name}") for name in own] == before
-    assert query(database, "select main.twice(count(*)) from history") == [(4,)]
-    assert contents(database) == contents(sample_warehouse)
-    assert set_aside(database)["analytics_taken"] == [("by hand",)]
-    assert "raw_orders" not in set_aside(database)
-    if commit in (FORMATS[3], FORMATS[4]):  # The record of earlier formats is not read.
-        assert list(set_aside(database)) == ["analytics_taken"]
-    again = refresh(SAMPLE, database, project=project)
-    assert (again.returncode, "set_aside" in again.stdout) == (0, False)
 
 
 @posix_only

@@ -1,0 +1,91 @@
+"""Copies of the project for a test to run and edit. No test runs in the checkout itself."""
+
+import json
+import re
+import shutil
+
+from support import ROOT, write
+
+# Enough for a refresh to print its summary. The sample's order statuses are in lower case.
+SMALL_MODELS = {
+    "marts/dim_sellers.sql": "from {{ source('olist_raw', 'sellers') }}",
+    "marts/fct_order_items.sql": """
+        select
+            order_id,
+            order_purchase_timestamp::date as order_date,
+            price::decimal(18, 2) + freight_value::decimal(18, 2) as gross_item_value,
+            (order_status in ('canceled', 'unavailable'))::integer as is_canceled,
+        from {{ source('olist_raw', 'order_items') }}
+        inner join {{ source('olist_raw', 'orders') }} using (order_id)
+    """,
+    "input_problems.sql": """
+        select '' as file_name, '' as column_name, 0 as row_number, '' as row_key, '' as value, '' as problem
+        limit 0
+    """,
+}
+SMALL_MARTS = ["dim_sellers", "fct_order_items"]
+
+
+def copy_project(target):
+    target.mkdir(parents=True)
+    for folder in (
+        "data/own",
+        "macros",
+        "models",
+        "olist_pipeline",
+        "seeds",
+        "snapshots",
+        "tests/dbt",
+    ):
+        if (ROOT / folder).is_dir():
+            shutil.copytree(ROOT / folder, target / folder)
+    for name in ("dbt_project.yml", "profiles.yml", "ingest.py", "refresh.py"):
+        shutil.copy(ROOT / name, target)
+    return target
+
+
+def copy_without_unit_tests(target):
+    """They take a third of a refresh, and do not depend on the data."""
+    for path in copy_project(target).glob("models/**/*.yml"):
+        write(path, path.read_text(encoding="utf-8").partition("unit_tests:\n")[0])
+    return target
+
+
+def copy_small_project(target):
+    """Our scripts, macros and sources, with SMALL_MODELS in place of our models and tests."""
+    copy_project(target)
+    for folder in ("models", "seeds", "snapshots", "tests"):
+        shutil.rmtree(target / folder, ignore_errors=True)
+    for name, sql in SMALL_MODELS.items():
+        write(target / "models" / name, sql)
+    shutil.copy(ROOT / "models" / "sources.yml", target / "models")
+    return target
+
+
+def declare(project, table, kinds, **meta):
+    """Add a file to sources.yml, with a staging view. `kinds` has each column's kind, or its meta."""
+    columns = [
+        {"name": name, "config": {"meta": {"kind": rule} if isinstance(rule, str) else rule}}
+        for name, rule in kinds.items()
+    ]
+    entry = {
+        "name": table,
+        "config": {"meta": {"file": f"{table}.csv", **meta}},
+        "columns": columns,
+    }
+    with (project / "models" / "sources.yml").open("a", encoding="utf-8") as sources:
+        sources.write(f"      - {json.dumps(entry)}\n")
+    view = f"{{{{ typed_source(source('olist_raw', '{table}')) }}}}"
+    write(project / "models" / "staging" / f"stg_{table}.sql", view)
+
+
+def follow(project, block):
+    """Put a recipe's block where its first line says."""
+    title, code = block.split("\n", 1)
+    name, place, anchor = re.match(
+        r'(?:--|#) ([^,]+)(, at the end|, below "(.*)")?', title
+    ).groups()
+    text = (project / name).read_text(encoding="utf-8") if place else ""
+    # An entry of YAML goes on over the lines that are indented further.
+    end = re.search(rf"( *){anchor}\n(\1 .*\n)*", text).end() if anchor else len(text)
+    write(project / name, text[:end] + code + text[end:])

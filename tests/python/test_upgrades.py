@@ -1,0 +1,59 @@
+"""What users stored with an earlier release is whole after a refresh with this one."""
+
+import io
+import shutil
+import subprocess
+import zipfile
+
+import pytest
+from commands import assert_succeeded, refresh, refresh_process
+from support import ROOT, SAMPLE, contents, execute, query, replace_in, set_aside, write
+from test_user_objects import OWN_OBJECTS, SNAPSHOT
+
+FORMATS = {1: "7bc1405", 2: "eb07ad6", 3: "253a309", 4: "c301545"}
+
+
+@pytest.mark.parametrize("commit", FORMATS.values(), ids=[f"format {number}" for number in FORMATS])
+def test_a_warehouse_of_an_earlier_release_refreshes_whole(
+    project, database, tmp_path, sample_warehouse, commit
+):
+    archive = ["git", "archive", "--format=zip", commit]
+    release = shutil.which("git") and subprocess.run(archive, cwd=ROOT, capture_output=True)
+    if not release or release.returncode:
+        pytest.skip("needs git, and the project's history")
+    old = tmp_path / "old"
+    zipfile.ZipFile(io.BytesIO(release.stdout)).extractall(old)
+    for folder in (old, project):
+        (folder / "models" / "history.sql").write_text(
+            "{{ config(materialized='incremental') }} select 1"
+        )
+        write(folder / "snapshots" / "log.yml", SNAPSHOT)
+    write(old / "models" / "elsewhere.sql", "{{ config(materialized='incremental') }} select 7")
+    # The one change that an earlier release may need on DuckDB 2.
+    total = "items.item_price + items.freight_value"
+    replace_in(old / "models/marts/fct_order_items.sql", total, f"({total})::decimal(18, 2)")
+    assert_succeeded(refresh_process(SAMPLE, database, project=old))
+    execute(database, OWN_OBJECTS + "create table analytics.taken as select 'by hand'")
+    write(project / "models" / "taken.sql", "select 1 as a")
+    own = [
+        "mine.notes",
+        "main.texts",
+        "raw.budget",
+        "targets",
+        "elsewhere",  # history that the project lacks on the day of the upgrade
+        "(select seller_id, dbt_scd_id, dbt_valid_from, dbt_valid_to from log order by all)",
+        "mine.item_count",
+        'mine."v1.2 [draft]"',
+    ]
+    before = [query(database, f"from {name}") for name in own]
+
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    assert [query(database, f"from {name}") for name in own] == before
+    assert query(database, "select main.twice(count(*)) from history") == [(4,)]
+    assert contents(database) == contents(sample_warehouse)
+    assert set_aside(database)["analytics_taken"] == [("by hand",)]
+    assert "raw_orders" not in set_aside(database)
+    if commit in (FORMATS[3], FORMATS[4]):  # The record of earlier formats is not read.
+        assert list(set_aside(database)) == ["analytics_taken"]
+    again = refresh(SAMPLE, database, project=project)
+    assert (again.returncode, "set_aside" in again.stdout) == (0, False)
