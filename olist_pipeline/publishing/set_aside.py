@@ -4,10 +4,10 @@ Each returns a note for every relation that it copied or moved.
 """
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from olist_pipeline.built import Built
-from olist_pipeline.database import Connection, Relation, literal
+from olist_pipeline.database import Connection, Relation, has_table, literal
 from olist_pipeline.publishing.catalog import Stored, existing
 
 
@@ -63,8 +63,7 @@ def _move(connection: Connection, relations: Iterable[Relation], why: str) -> li
 
 def _copy(connection: Connection, original: Stored) -> Relation:
     """A table keeps its rows, and its definition as a comment. A view is kept as its definition."""
-    schema, name = original.relation
-    copy = Relation("set_aside", f"{schema}_{name}_{datetime.now():%Y%m%d_%H%M%S}")
+    copy = _free_name(connection, original.relation)
     definition = literal(original.definition)
     rows = f"from {original.relation.sql}"
     if original.kind == "view":
@@ -77,3 +76,13 @@ def _copy(connection: Connection, original: Stored) -> Relation:
         """
     )
     return copy
+
+
+def _free_name(connection: Connection, original: Relation) -> Relation:
+    """The name ends with the time. If a copy of this very second has it, take a later second."""
+    time = datetime.now()
+    while True:
+        copy = Relation("set_aside", f"{original.schema}_{original.name}_{time:%Y%m%d_%H%M%S}")
+        if not has_table(connection, copy):
+            return copy
+        time += timedelta(seconds=1)

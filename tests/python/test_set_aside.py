@@ -9,6 +9,9 @@ from projects import SMALL_MARTS
 from support import SAMPLE, execute, names_in, query, relations, replace_in, set_aside, write
 
 from ingest import load_raw
+from olist_pipeline.built import Built
+from olist_pipeline.database import Relation
+from olist_pipeline.publishing.set_aside import copy_before_takeover
 
 pytestmark = pytest.mark.small_project
 
@@ -96,6 +99,15 @@ def test_load_raw_says_what_it_set_aside(database):
     with pytest.warns(UserWarning, match="Copied the table raw.sellers"):
         load_raw(SAMPLE, database)
     assert set_aside(database) == {"raw_sellers": [(1,)]}
+
+
+def test_two_copies_that_would_share_a_name_are_both_kept():
+    tables = [Relation("a_b", "c"), Relation("a", "b_c")]
+    with duckdb.connect() as connection:
+        for table in tables:
+            connection.execute(f"create schema {table.schema}; create table {table} as select 1")
+        copy_before_takeover(connection, [], [Built(table, "model") for table in tables])
+        assert len(connection.execute("show tables from set_aside").fetchall()) == 2
 
 
 def test_what_plain_dbt_built_is_the_projects(project, warehouse):
