@@ -1,6 +1,7 @@
 """What the example dashboard says when it cannot read the warehouse."""
 
 import os
+import re
 from pathlib import Path
 
 import duckdb
@@ -9,6 +10,7 @@ import streamlit as st
 from olist_pipeline import paths
 from olist_pipeline.database import Connection, Relation, has_table
 from olist_pipeline.errors import MissingFilesError, PipelineError
+from olist_pipeline.publishing.holders import holder_of
 from olist_pipeline.reading.locate import find_files
 
 Arguments = list[str | Path]
@@ -21,7 +23,7 @@ def last_load(warehouse: Connection) -> Arguments:
     files = warehouse.execute(
         """
         select source_folder, stated_date_order, accepted_checks from raw_meta.loaded_files
-        where not contains(file_name, '/')  -- as that of a file kept with the project does
+        where not contains(file_name, '/')  -- Leave out the files that are kept with the project.
         """
     ).fetchall()
     _, date_order, accepted_checks = files[0]
@@ -35,20 +37,24 @@ def last_load(warehouse: Connection) -> Arguments:
 
 
 def explain(error: duckdb.Error, database: Path, load: Arguments) -> None:
-    is_held = "Could not set lock" in str(error) or "Cannot open file" in str(error)
     lacks_a_mart = isinstance(error, duckdb.CatalogException | duckdb.BinderException)
+    is_damaged = re.search("Corrupt database file|not a valid DuckDB database", str(error))
     if not database.exists() or lacks_a_mart:
-        offer_refresh(
-            "There is no warehouse yet, or it lacks what this page reads.", database, load
-        )
-    elif is_held:
+        cause = "There is no warehouse yet, or it lacks a table or a column that this page reads."
+        offer_refresh(cause, database, load)
+    elif holder_of(database, error):
         st.info(
             "Another program has the warehouse open for writing. Wait for dbt to end, or close "
             "that program and connect it read-only from now on. Then reload this page."
         )
-    else:
-        cause = "The warehouse is damaged. Restore a backup, or else move it and any .wal away."
+    elif is_damaged:
+        cause = (
+            "The warehouse is damaged. Restore a backup. If you have none, move the file and any "
+            ".wal file beside it away, and build a new warehouse."
+        )
         offer_refresh(cause, database, load)
+    else:
+        st.info("DuckDB could not read the warehouse. Its message below gives the reason.")
     st.text(str(error))
 
 

@@ -19,7 +19,7 @@ def monthly_sales(frame: pd.DataFrame) -> None:
     )
     st.subheader("Monthly net sales (R$)")
     st.text(_best_month(frame))
-    st.caption("Whole calendar months. A partial one has days with no sale, and no growth figure.")
+    st.caption("Each bar is a whole calendar month. A month is partial if a day has no sale.")
     width = alt.expr("min(40, 0.8 * bandwidth('x'))")
     st.altair_chart(chart.mark_bar(size=width), height=280)
 

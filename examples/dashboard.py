@@ -2,9 +2,9 @@
 
 import os
 import sys
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 import pandas as pd
@@ -68,29 +68,50 @@ KPI_FORMATS = {
 }
 
 
-def choose_days(first: date, last: date) -> tuple[date, date]:
-    """The choice is kept in the page's address. An empty field means no limit."""
-    days = [str(first + timedelta(days=n)) for n in range((last - first).days + 1)]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        start = choose_day("Purchases from", "start", days)
-        end = choose_day("To", "end", days[::-1])
-        st.button("All dates", on_click=lambda: st.session_state.update(start=None, end=None))
-    return start, end
+class Choices(NamedTuple):
+    start: date | None  # None where the field is empty, which means no limit
+    end: date | None
+    fewest_deliveries: int  # of the sellers in the scorecard
 
 
-def choose_day(label: str, key: str, days: list[str]) -> date:
-    """A list, since Streamlit's date field shows a typed date long before it reports it."""
-    day = st.selectbox(
+def ask_for_choices() -> Choices:
+    """The page's address keeps them, so a reload or a bookmark shows the same figures."""
+    # In a form, because a date field on its own reports a typed date only when its calendar closes.
+    with (
+        st.form("choices", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        start = choose_day("Purchases from", "start")
+        end = choose_day("To", "end")
+        fewest_deliveries = st.number_input(
+            "Least deliveries per seller",
+            min_value=0,
+            value=FEWEST_DELIVERIES,
+            key="deliveries",
+            help="For the seller scorecard, at the bottom of the page.",
+            width=200,
+            bind="query-params",
+        )
+        st.form_submit_button("Apply", type="primary")
+        st.form_submit_button("All dates", on_click=clear_days)
+    return Choices(start, end, fewest_deliveries)
+
+
+def choose_day(label: str, key: str) -> date | None:
+    return st.date_input(
         label,
-        days,
-        index=None,
+        value=None,
+        min_value=date.min,
+        max_value=date.max,
+        format="YYYY-MM-DD",
         key=key,
-        placeholder=days[0],
-        filter_mode="contains",
         width=170,
         bind="query-params",
     )
-    return date.fromisoformat(day or days[0])
+
+
+def clear_days() -> None:
+    st.session_state.update(start=None, end=None)
 
 
 def show_period(warehouse: Connection, start: date, end: date) -> None:
@@ -118,23 +139,16 @@ def show_period(warehouse: Connection, start: date, end: date) -> None:
         charts.bars("Top categories", "Net sales (R$).", data["categories"], ",.0f")
         charts.bars("Payment mix", "Share of the amount paid.", data["payments"], ".1%")
     with right:
-        note = f"States with {FEWEST_DELIVERIES} deliveries or more, and their number."
+        note = f"States with {FEWEST_DELIVERIES} deliveries or more. Deliveries in brackets."
         charts.bars("Highest late rates", note, data["states"], ".1%")
-        note = "Reviewed orders, and their number."
+        note = "The average score, with the number of reviewed orders in brackets."
         charts.bars("Score by delivery", note, data["scores"], ".2f")
 
 
-def show_scorecard(warehouse: Connection, first: date, last: date) -> None:
+def show_scorecard(warehouse: Connection, first: date, last: date, fewest: int) -> None:
     sellers = warehouse.execute(SCORECARD).df()
     st.header(f"Seller scorecard, all dates ({first:%b %Y} to {last:%b %Y})")
-    fewest = st.number_input(
-        "Least number of deliveries",
-        min_value=0,
-        value=FEWEST_DELIVERIES,
-        key="deliveries",
-        width=200,
-        bind="query-params",
-    )
+    st.caption(f"Sellers with {fewest} deliveries or more.")
     columns = {
         "Seller": st.column_config.TextColumn(width=290),  # for all 32 characters
         "Late rate": st.column_config.NumberColumn(format="%.1f%%"),
@@ -144,7 +158,7 @@ def show_scorecard(warehouse: Connection, first: date, last: date) -> None:
     st.dataframe(sellers[sellers["Deliveries"] >= fewest], hide_index=True, column_config=columns)
 
 
-def show_page(warehouse: Connection, load: advice.Arguments) -> None:
+def show_page(warehouse: Connection, choices: Choices, load: advice.Arguments) -> None:
     warehouse.execute("use analytics")
     about = warehouse.execute("select loaded_at_utc, source_folder, is_sample from last_refresh")
     last_refresh = about.fetchone()
@@ -158,9 +172,11 @@ def show_page(warehouse: Connection, load: advice.Arguments) -> None:
     loaded_at, folder, is_sample = last_refresh
     if is_sample:
         st.warning("These figures are invented. They come from the sample, not from Olist's data.")
-    start, end = choose_days(first, last)
+    # An empty field stands for that end of the data, unless the other field lies beyond it.
+    start = choices.start or min(first, choices.end or first)
+    end = choices.end or max(last, start)
     show_period(warehouse, start, end)
-    show_scorecard(warehouse, first, last)
+    show_scorecard(warehouse, first, last, choices.fewest_deliveries)
     st.caption("Every figure leaves out canceled orders.")
     st.text(f"Loaded {loaded_at:%Y-%m-%d %H:%M} UTC from {Path(folder).name}.")
 
@@ -168,12 +184,15 @@ def show_page(warehouse: Connection, load: advice.Arguments) -> None:
 st.set_page_config(page_title="Olist sales", layout="wide")
 st.title("Olist sales")
 
+# The fields come before the connection, so they keep their values while the warehouse is busy.
+choices = ask_for_choices()
+
 # The connection lasts for one drawing of the page, so it never stands in a refresh's way.
 load: advice.Arguments = []
 try:
     offline: dict[str, Any] = {"autoinstall_known_extensions": False}
     with duckdb.connect(DATABASE, read_only=True, config=offline) as warehouse:
         load = advice.last_load(warehouse)
-        show_page(warehouse, load)
+        show_page(warehouse, choices, load)
 except duckdb.Error as error:
     advice.explain(error, DATABASE, load)

@@ -10,7 +10,7 @@ from commands import assert_succeeded, finish, refresh, run, run_ingest, start, 
 from expected import Expected, grouped
 from projects import declare
 from streamlit.testing.v1 import AppTest
-from support import ROOT, SAMPLE, edited, execute, posix_only, write
+from support import ROOT, SAMPLE, edited, execute, in_a_newer_format, posix_only, write
 
 from olist_pipeline import paths
 from scripts.generate_data import generate
@@ -46,6 +46,12 @@ def shown(page):
     return [metric.value for metric in page.run().metric]
 
 
+def apply(page, start, end):
+    page.date_input(key="start").set_value(start)
+    page.date_input(key="end").set_value(end)
+    page.button[0].click()
+
+
 def test_the_page_follows_a_refresh_and_says_when_figures_are_invented(
     project, page, warehouse, other_data
 ):
@@ -58,19 +64,17 @@ def test_the_page_follows_a_refresh_and_says_when_figures_are_invented(
 
 def test_one_day_no_sales_and_the_way_back(page, warehouse):
     day = net_orders(SAMPLE)[0][2]
-    for field in page.run().selectbox:
-        field.set_value(str(day))
+    apply(page.run(), day, day)
     assert shown(page) == kpis(net_orders(SAMPLE, day, day))
     assert page.header[0].value == f"{day:%d %b %Y}"
 
     quiet = next(d for n in range(99) if not net_orders(SAMPLE, d := day - timedelta(n), d))
-    for field in page.selectbox:
-        field.set_value(str(quiet))
+    apply(page, quiet, quiet)
     assert shown(page)[:2] == ["R$ 0", "0"]
     assert "no sales" in page.info[0].value
     assert not page.get("vega_lite_chart")
 
-    page.button[0].click()
+    page.button[1].click()
     assert shown(page) == kpis(net_orders(SAMPLE))
 
 
@@ -81,10 +85,15 @@ def test_a_reversed_period_is_called_that_and_shows_no_figure(page, warehouse):
     assert not page.info
 
 
-def test_the_days_to_choose_from_are_the_datas(page, warehouse):
-    days = [str(order[2]) for order in Expected(SAMPLE).fct_orders()]
-    start, end = page.run().selectbox
-    assert (start.options[0], end.options[0]) == (min(days), max(days))
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [(date(1999, 1, 1), date(2150, 1, 1)), (date(2030, 1, 1), None), (None, date(1950, 1, 1))],
+)
+def test_a_date_outside_the_data_is_accepted(page, warehouse, start, end):
+    apply(page.run(), start, end)
+    orders = net_orders(SAMPLE, start or date.min, end or date.max)
+    assert shown(page)[1] == str(sum(order[10] > 0 for order in orders))
+    assert f"{start or end:%d %b %Y}" in page.header[0].value
 
 
 def test_the_best_full_month_is_stated_with_its_growth(project, page, database, tmp_path):
@@ -147,7 +156,8 @@ def test_the_charts_hold_the_right_figures_in_order(page, warehouse):
     top = page.dataframe[0].value.iloc[0]
     busy = sum(seller[5] >= 20 for seller in expected.agg_seller_sales())
     assert len(page.dataframe[0].value) == busy < 20
-    assert len(page.number_input[0].set_value(0).run().dataframe[0].value) == 20
+    page.number_input[0].set_value(0)
+    assert len(page.button[0].click().run().dataframe[0].value) == 20
     assert (top["Seller"], top["Late rate"]) == (best[0], pytest.approx(100 * best[6] / best[5]))
 
 
@@ -209,12 +219,26 @@ def test_for_a_damaged_file_it_says_what_to_do(page, database):
     assert "Restore a backup" in page.run().info[0].value
 
 
-def test_under_a_writer_it_says_so(page, warehouse):
+def test_a_file_in_a_newer_format_is_not_called_damaged(page, warehouse):
+    warehouse.write_bytes(in_a_newer_format(warehouse.read_bytes()))
+    assert page.run().info[0].value.startswith("DuckDB could not read")
+    assert "newer version" in page.text[0].value
+    assert not page.code
+
+
+def test_under_a_writer_it_says_so_and_keeps_the_choices(page, warehouse):
+    page.run().number_input[0].set_value(0)
+    apply(page, date(2018, 1, 1), None)
+    before = shown(page)
+    assert before == kpis(net_orders(SAMPLE, date(2018, 1, 1)))
+
     hold = "import duckdb, sys; c = duckdb.connect(sys.argv[1]); print('open', flush=True); sys.stdin.read()"
     writer = start(sys.executable, "-c", hold, warehouse)
     wait_for_line(writer, "open")
     assert "close that program" in page.run().info[0].value
     assert_succeeded(finish(writer))
+    assert shown(page) == before
+    assert page.number_input[0].value == 0
 
 
 def test_the_command_names_the_deliverys_folder_and_not_a_kept_files(page, project, database):
