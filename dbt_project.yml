@@ -6,14 +6,14 @@ clean-targets: [target, logs]
 
 flags:
   send_anonymous_usage_stats: false
-  # With --select, leave out the tests that need a model which the selection does not lead to.
+  # With --select, run a test only if each model that it reads is selected, or is upstream of one.
   indirect_selection: buildable
 
 on-run-end:
   - "{{ record_built(results) }}"
 
 vars:
-  # Each status is in one list. An open order may yet arrive, and a canceled one is no net sale.
+  # Each status is in one list. An open order may still arrive. Net sales leave out canceled ones.
   order_statuses:
     open: [created, approved, invoiced, processing, shipped]
     delivered: [delivered]
@@ -35,9 +35,12 @@ models:
 
 data_tests:
   olist_pipeline:
-    # The files must agree with each other. Each check may find `share` of its total, and `plus`
-    # more so that a small extract passes. The comments give what Olist's own files have;
-    # "up to" is over each day's export with one row per review_id, in groups of over 500 orders.
+    # These checks compare the files with each other. A check fails when it finds more than
+    # share * total + plus. With a share of 0.01 and a plus of 8, 18 of 1,000 orders may be at
+    # fault. The plus lets a small extract pass.
+    #
+    # The comments give what Olist's own files have. "Up to" is the worst case in an export taken
+    # on any day, with one row per review_id, and counting only groups of over 500 orders.
     agreement:
       +tags: agreement
 
@@ -81,7 +84,7 @@ data_tests:
       payments_match_items:
         +meta:
           files: [order_payments, order_items]
-          cause: one of them was cut or filtered, or its amounts were rescaled or mistyped
+          cause: one of the two files was cut or filtered, or its amounts were rescaled or mistyped
           limits:
             orders:  # 249 of 98,665, mostly interest on instalments
               {finding: orders were paid over R$ 1 more or less than their items, share: 0.01, plus: 8}

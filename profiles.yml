@@ -3,7 +3,7 @@ olist_pipeline:
   outputs:
     dev:
       type: duckdb
-      # A refresh sets this variable to its draft.
+      # A refresh sets this variable to the path of its copy of the warehouse.
       path: "{{ env_var('OLIST_DATABASE', 'olist.duckdb') }}"
       schema: analytics
       threads: 2
@@ -13,5 +13,5 @@ olist_pipeline:
         storage_compatibility_version: v1.4.0
         preserve_insertion_order: false
       settings:
-        # Trying these on every column of the marts would take a fifth of a build.
+        # DuckDB tries each compression method on each column. Leaving these out speeds up a build.
         disabled_compression_methods: zstd,fsst,alp,alprd,rle,roaring

@@ -6,7 +6,7 @@
     dbt_project.yml.
 -#}
 {% macro beyond_limits(measures) %}
-    {#- A check that --accept has named counts 1, and only warns. Any other counts 2, and fails. #}
+    {#- The test's result is 1 if --accept named it, which dbt shows as a warning. Otherwise it is 2, an error. #}
     {{ config(fail_calc='coalesce(max(if(is_accepted, 1, 2)), 0)', error_if='> 1') }}
 
     {#-

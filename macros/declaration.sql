@@ -26,7 +26,7 @@
 {%- endmacro %}
 
 
-{#- A slip in sources.yml would turn a rule off, so every entry of a meta must be understood. -#}
+{#- Refuses any entry of a meta that we do not know. A misspelt one would silently turn a rule off. -#}
 {% macro check_declaration(tables) -%}
     {%- set faults = [] -%}
     {%- for table in tables.values() -%}

@@ -1,4 +1,4 @@
-{#- Every break of a rule in sources.yml. -#}
+{#- A query for every value and row that breaks a rule of sources.yml. -#}
 {% macro broken_rules(declared) %}
     {% set tables = declared.values() | selectattr('file') | list %}
     {{ bad_values(tables) }}

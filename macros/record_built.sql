@@ -1,6 +1,7 @@
 {#-
-    Notes what dbt has just built, and how. A refresh then knows those tables from ones that you made
-    by hand, and knows which of them keep history even on a day when the project lacks them.
+    Records what dbt has just built, and how. A refresh uses the record to tell these tables from
+    tables that you made by hand. It also learns which of them keep history, even after their models
+    are deleted.
 -#}
 {% macro record_built(results) %}
     {% set rows = [] %}

@@ -22,7 +22,7 @@
 {%- endmacro %}
 
 
-{#- The one of `results` that stands where `value` does among `keys`, or null. -#}
+{#- Finds `value` in the list `keys`, and gives the item of `results` at the same position, or null. -#}
 {% macro lookup(value, keys, results) -%}
     list_extract({{ list_literal(results) }}, list_position({{ list_literal(keys) }}, {{ value }}))
 {%- endmacro %}

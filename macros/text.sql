@@ -58,7 +58,7 @@
 {%- endmacro %}
 
 
-{#- The one of `choices` that a raw value spells, in any letter case, or null. -#}
+{#- The item of `choices` that equals a raw value, ignoring letter case and padding, or null. -#}
 {% macro parse_choice(column, choices) -%}
     {%- set spelling = "lower(trim(" ~ column ~ ", '" ~ padding() ~ "'))" -%}
     {{ lookup(spelling, choices | map('lower') | list, choices) }}

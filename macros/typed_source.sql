@@ -1,7 +1,9 @@
 {#-
-    A query for a raw table's declared columns, each read as the kind that sources.yml gives it.
-    A value that is unreadable, or missing though required, raises an error: no run can turn it
-    into a null, with or without tests.
+    Selects the declared columns of a raw table, and casts each to the kind that sources.yml gives
+    it. For a price, it is a careful form of `cast(price as decimal(18, 2)) as price`.
+
+    A value that cannot be read raises an error, and so does a missing value that is required. So a
+    bad value never becomes a null, even in a run without tests.
 -#}
 {% macro typed_source(source_table) -%}
     {%- if execute -%}
@@ -49,7 +51,7 @@
 {% macro parse(column, kind, decimal_mark=none) -%}
     {%- set pad = '[' ~ padding() ~ ']*' -%}
     {%- if kind == 'comment' -%}
-        {#- A customer's "N/a" is a comment. Only a marker exactly as exports write it is none. -#}
+        {#- A customer's "N/a" is a comment. Only an exact marker, such as NULL, is a missing value. -#}
         case when not regexp_full_match({{ column }}, '{{ missing_markers() }}') then {{ column }} end
     {%- elif kind == 'text' -%}
         {{ parse_text(column) }}
@@ -57,7 +59,7 @@
         lower({{ parse_text(column) }})
     {%- elif kind == 'id' -%}
         case
-            {# The quick way for Olist's own ids. From '0' on, none starts with the # of an error. -#}
+            {# A quick path for Olist's own ids. '0' sorts after '#', so no error cell such as #REF! takes it. -#}
             when strlen({{ column }}) = 32 and {{ is_bare(column, '0') }}
                 then {{ column }}
             {# A spreadsheet rounds an id that looks like a number to 1.23E+31, and a script to 1.23e+31. -#}

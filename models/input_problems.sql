@@ -1,4 +1,4 @@
--- Every fault in the loaded files. It reads only raw, so it is there even when the marts fail.
+-- Every fault in the loaded files. It reads only raw, so you can query it even if the marts fail.
 
 {% set loaded_files = source('olist_load', 'loaded_files') %}
 

@@ -1,1 +1,1 @@
-"""What ingest.py and refresh.py call. Its three folders are its three jobs."""
+"""The code behind ingest.py and refresh.py: reading files, building with dbt, and publishing."""

@@ -1,4 +1,4 @@
-"""A relation that the project builds or loads, and the one definition of what keeps history."""
+"""A table or view that the project builds or loads, and whether it keeps history."""
 
 import re
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class Built(NamedTuple):
 
     @property
     def keeps_history(self) -> bool:
-        """Whether it may hold rows that another build would not give again."""
+        """Whether it may hold rows that a new build could not make again."""
         if self.resource_type == "snapshot":
             return True
         if self.resource_type != "model" or self.materialization == "view":
@@ -34,7 +34,10 @@ class Built(NamedTuple):
 
 
 def _uses_this(code: str) -> bool:
-    """In Jinja, or as dbt.this in Python. The word in a comment or a quoted hook does not count."""
+    """Whether a model refers to its own table, as `this` in Jinja or `dbt.this` in Python.
+
+    The word does not count in a comment, or in a hook that is written in quotes.
+    """
     from jinja2 import Environment  # dbt has imported it by now, and --help need not wait for it
 
     if "this" not in code:

@@ -47,7 +47,7 @@ def ingest_options(description: str | None) -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="NAME",
-        help="go on though the files fail this check; repeatable",
+        help="continue even if the files fail this check; give it once for each check",
     )
     parser.add_argument(
         "--memory-limit",
@@ -82,7 +82,7 @@ def _path(text: str) -> Path:
     has_stray_quote = re.search(r'"( |$)', text)  # at its end, or before the next option
     if has_stray_quote and not os.path.exists(text):
         raise argparse.ArgumentTypeError(
-            f'{text} has a stray ". Windows PowerShell makes that of a \\ at the end of a quoted '
+            f'{text} has a stray ". Windows PowerShell adds one when a \\ ends a quoted '
             "path. Remove the final \\ from the path."
         )
     return Path(text).absolute()  # dbt runs in another folder
@@ -105,12 +105,12 @@ def run(
         status = 130 if is_interruption(error) else 1
         is_published = warehouse is not None and warehouse.is_published
         console.print_failure(_describe(error), is_published)
-    gc.freeze()  # or Python searches them all the same, as it exits
+    gc.freeze()  # Without this, Python would search them once more as it exits.
     sys.exit(status)
 
 
 def _describe(error: BaseException) -> str:
-    """The error's own words, with advice only where they show the cause."""
+    """The error's message, with advice added when the message shows the cause."""
     if is_interruption(error):
         return "Interrupted."
     if not isinstance(error, PipelineError | OSError | duckdb.Error):

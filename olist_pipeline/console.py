@@ -30,14 +30,14 @@ def set_up() -> None:
 
 
 def console_code_page() -> int:
-    """The one in which PowerShell reads a program's output; 0 without a console."""
+    """The code page in which PowerShell reads a program's output, or 0 without a console."""
     if sys.platform == "win32":
         return int(ctypes.windll.kernel32.GetConsoleOutputCP())
     return 0
 
 
 def _encoding_of(code_page: int) -> str | None:
-    """Python calls most code pages cpN. Those that it lacks still show ASCII."""
+    """Python's name for a code page. For one that Python does not have, we use ASCII."""
     other_names = {28590 + part: f"iso8859-{part}" for part in range(1, 16)}
     other_names[54936] = "gb18030"
     try:
@@ -89,7 +89,7 @@ def print_changes(summary: Summary, last: Summary) -> None:
     )
     changes = summary.changes_since(last)
     if changes:
-        print("Months of that refresh whose figures differ now:")
+        print("These months have other sales figures than in the last refresh:")
     for change in changes:
         print(f"    {_describe_month(change)}")
 
@@ -116,7 +116,7 @@ def print_failure(message: str, is_published: bool) -> None:
     outcome = "The warehouse was not changed: any previous one is intact."
     if is_published:
         outcome = "The new warehouse was published before this happened."
-    with suppress(OSError):  # The message matters more than its copy.
+    with suppress(OSError):  # Show the message even if the log cannot be written.
         _log(f"{message[-MAX_LOG_BYTES // 10 :]}\n{outcome}")
     try:
         sys.stdout.flush()

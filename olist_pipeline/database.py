@@ -60,13 +60,13 @@ def attach(connection: Connection, path: Path, name: str, *options: str) -> None
 
 
 def setting(connection: Connection, name: str) -> str:
-    """Its value, as an SQL string."""
+    """The value of one of DuckDB's settings, as an SQL string."""
     [(value,)] = connection.execute(f"select current_setting('{name}')::varchar").fetchall()
     return literal(value)
 
 
 def has_table(connection: Connection, table: Relation, *columns: str) -> bool:
-    """Whether the table is there, with these columns. One that a user made may have others."""
+    """Whether the table exists and has these columns. A user's table of that name may not."""
     found = connection.execute(
         """
         from duckdb_tables()

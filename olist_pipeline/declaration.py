@@ -64,7 +64,7 @@ def order_statuses() -> dict[str, list[str]]:
 
 @contextmanager
 def read_yaml(name: str) -> Iterator[Any]:
-    """A fault in the file, or an entry that the block does not find, is blamed on the file."""
+    """Read a YAML file. If it is invalid, or lacks an entry that the caller uses, name the file."""
     try:
         loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
         yield yaml.load((PROJECT_DIR / name).read_bytes(), loader)

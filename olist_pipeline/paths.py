@@ -13,13 +13,13 @@ _BUNDLED_PROJECT_DIR = _PACKAGE_DIR / "project"
 # A wheel carries the dbt project inside the package, and works in the current folder.
 IS_INSTALLED = _BUNDLED_PROJECT_DIR.is_dir()
 PROJECT_DIR = _BUNDLED_PROJECT_DIR if IS_INSTALLED else _PACKAGE_DIR.parent
-START_DIR = Path.cwd()  # dbt runs in HOME_DIR, and on a thread
+START_DIR = Path.cwd()  # Read now, since dbt's thread changes the current folder.
 HOME_DIR = START_DIR if IS_INSTALLED else PROJECT_DIR
 
 DATA_DIR = HOME_DIR / "data" / "raw"
 DATABASE_PATH = HOME_DIR / "olist.duckdb"
 SAMPLE_DIR = PROJECT_DIR / "data" / "sample"
-# Apart from plain `dbt build`'s, so that neither invalidates the other's parse.
+# A refresh has its own folders, so that it and plain dbt each keep their own saved parse.
 DBT_TARGET_DIR = HOME_DIR / "target" / "refresh"
 LOG_DIR = HOME_DIR / "logs" / "refresh"
 

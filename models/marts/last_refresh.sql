@@ -13,4 +13,4 @@ select
     (select max(orders.order_purchase_timestamp), from orders) as latest_purchase_at,
     bool_or(is_sample)::integer as is_sample,
 from loaded_files
-having count(*) > 0  -- `dbt build --empty` gives it no file, and so no row.
+having count(*) > 0  -- With `dbt build --empty` there is no file, so there must be no row.

@@ -1,1 +1,1 @@
-"""Runs dbt on a draft, and reads what came of it."""
+"""Runs dbt on a draft, and reads the results."""

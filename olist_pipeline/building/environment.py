@@ -17,7 +17,7 @@ def dbt_environment(database: Path) -> Iterator[None]:
     folder = _folder_to_run_in(database)
     try:
         _load_dotenv()
-        os.environ["PYTHON_DOTENV_DISABLED"] = "1"  # or dbt loads it again, options and all
+        os.environ["PYTHON_DOTENV_DISABLED"] = "1"  # or dbt would load its options from .env
         os.environ["OLIST_DATABASE"] = _path_from(folder, database)
         for name in _dbt_options():
             os.environ.pop(name, None)
@@ -32,7 +32,11 @@ def dbt_environment(database: Path) -> Iterator[None]:
 
 
 def _folder_to_run_in(database: Path) -> Path:
-    """The project's, unless the way from there has a #, at which dbt-duckdb would end the path."""
+    """Normally the project's folder.
+
+    dbt-duckdb cuts a path at a #. If the path to the draft has one, we run inside the folder that
+    has the # in its name, so that the relative path does not need it.
+    """
     if "#" not in _path_from(HOME_DIR, database):
         return HOME_DIR
     return next(parent for parent in database.parents if "#" in parent.name)
@@ -46,7 +50,7 @@ def _path_from(folder: Path, database: Path) -> str:
 
 
 def _load_dotenv() -> None:
-    """The same file that plain dbt takes in the project's root: the nearest, there or above."""
+    """Load the same .env as plain dbt: the nearest one in or above the project's root."""
     from dotenv import load_dotenv
 
     candidates = (folder / ".env" for folder in (HOME_DIR, *HOME_DIR.parents))

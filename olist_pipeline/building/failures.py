@@ -1,4 +1,4 @@
-"""Words the failures and warnings of a dbt build."""
+"""Turns the failures and warnings of a dbt build into messages."""
 
 import json
 from typing import Any
@@ -13,7 +13,7 @@ _FAILED = ("fail", "error", "partial success")
 
 
 def describe_failure(results: list[Any], connection: Connection, problems: Relation) -> str:
-    """All that is wrong in the files, then all that dbt reported, which may have other causes."""
+    """List the problems in the files, then dbt's own failures, which may have other causes."""
     failed = [result for result in results if result.status in _FAILED]
     reported = [_describe(result, connection) for result in failed]
 
@@ -84,7 +84,7 @@ def _describe_test(result: Any, connection: Connection) -> str:
             return (
                 f"The files do not agree. {_disagreement(test, connection)}\n"
                 f"    Likely cause: {test.config.meta.get('cause', 'not stated')}.\n"
-                f"    If you know that and want these figures, add --accept {test.name}"
+                f"    If the files are meant to be like this, add --accept {test.name}"
             )
         found = connection.execute(
             f"select left(found::varchar, 300) from ({test.compiled_code}\n) as found limit 3"
@@ -106,7 +106,7 @@ def _disagreement(test: Any, connection: Connection) -> str:
     findings = connection.execute(test.compiled_code).fetchall()
     for finding, found, total, allowed, examples, _ in findings:
         lines += [
-            f"    {found:,} of {total:,} {finding}, where the most expected is {allowed:,.0f}.",
+            f"    {found:,} of {total:,} {finding}, where the limit is {allowed:,.0f}.",
             f"        For example: {', '.join(examples)}",
         ]
     return "\n".join(lines)

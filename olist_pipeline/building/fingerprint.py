@@ -1,4 +1,4 @@
-"""Tells whether the project has changed since a refresh last did something with it."""
+"""Tells whether the project has changed since a refresh last parsed it or unit-tested it."""
 
 import hashlib
 import os
@@ -27,7 +27,7 @@ _VARIABLE = re.compile(rb"""env_var\(\s*['"](\w+)""")
 
 
 class Stamp(NamedTuple):
-    """A file that says for which state of the project something was done."""
+    """A file that records the project's fingerprint at the time when a step was last done."""
 
     name: str
     fingerprint: bytes
@@ -74,6 +74,6 @@ def _project_files() -> list[Path]:
 
 
 def _values_of_variables(content: bytes) -> list[str | None]:
-    """The choice of a warehouse is no change to the project."""
+    """OLIST_DATABASE is left out, because choosing a warehouse does not change the project."""
     names = [name.decode() for name in _VARIABLE.findall(content)]
     return [os.environ.get(name) for name in names if name != "OLIST_DATABASE"]

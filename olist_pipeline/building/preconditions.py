@@ -1,4 +1,4 @@
-"""What keeps a parsed project from being built on a draft. Each function lists its faults."""
+"""Checks a parsed project before it is built. Each function returns a message for each fault."""
 
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,10 @@ _PATH_LINE = """path: "{{ env_var('OLIST_DATABASE', 'olist.duckdb') }}\""""
 
 
 def stray_profile(draft: Path) -> list[str]:
-    """It needs what a run of dbt leaves behind, so call it right after one, on the same thread."""
+    """Check that profiles.yml points dbt at the draft.
+
+    This uses settings that a run of dbt leaves behind. Call it right after one, on the same thread.
+    """
     from dbt.config.runtime import load_profile
 
     profile: Any = load_profile(str(PROJECT_DIR), {}, "olist_pipeline", "dev")
@@ -24,7 +27,7 @@ def stray_profile(draft: Path) -> list[str]:
 
 
 def writes_outside(nodes: list[Any], draft: Path) -> list[str]:
-    """A failed refresh could not take back what these write."""
+    """Find models that would write outside the draft, which a failed refresh could not undo."""
     faults = []
     for node in nodes:
         name = f"The {node.resource_type} {node.name} in {node.original_file_path}"

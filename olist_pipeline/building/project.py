@@ -14,7 +14,7 @@ from olist_pipeline.database import Connection, Relation
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.paths import DBT_TARGET_DIR, LOG_DIR, PROJECT_DIR
 
-_EVERYTHING = "--select=fqn:*"  # Any --select sets a default selector aside.
+_EVERYTHING = "--select=fqn:*"  # With any --select, dbt ignores a default selector.
 _PASSED = ("success", "pass")
 _NO_FAILURE = (*_PASSED, "warn", "no-op")
 
@@ -81,7 +81,7 @@ class DbtProject:
             raise PipelineError("\n".join(faults))
 
     def tables_to_replace(self, full_refresh: bool) -> list[Relation]:
-        """Those that dbt makes anew, where it adds to the others."""
+        """The tables that dbt will build from nothing, as opposed to those that it adds rows to."""
 
         def is_replaced(config: Any) -> bool:
             if config.materialized != "incremental":
@@ -116,7 +116,7 @@ class DbtProject:
             results = outcome.result.results
             if not outcome.success or any(result.status not in _NO_FAILURE for result in results):
                 problems = self.relation_of("input_problems")
-                hint = "" if self._verbose else " --verbose tells more."
+                hint = "" if self._verbose else " Add --verbose to see dbt's log."
                 raise PipelineError(describe_failure(results, connection, problems) + hint)
             warned = [result for result in results if result.status == "warn"]
             warnings = [describe_warning(result, connection) for result in warned]
@@ -133,7 +133,7 @@ class DbtProject:
         self._unit_tested.save()
 
     def _parse(self, parsed: Stamp) -> Any:
-        """dbt may use its last parse only for an unchanged project: it can lose a changed test."""
+        """Reuse dbt's saved parse only if nothing has changed. Otherwise dbt can lose a test."""
         if not parsed.is_current():
             (DBT_TARGET_DIR / "partial_parse.msgpack").unlink(missing_ok=True)
             parsed.save()

@@ -67,7 +67,7 @@ def read_summary(connection: Connection, items: Relation) -> Summary:
 
 
 def last_summary(connection: Connection) -> Summary | None:
-    """That of the last published refresh of real data, if one is on record."""
+    """The summary of the last published refresh of real data, if there was one."""
     if not has_table(connection, _HISTORY):
         return None
     rows = connection.execute(

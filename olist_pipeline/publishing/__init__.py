@@ -1,1 +1,1 @@
-"""A draft beside the warehouse, which replaces it whole or not at all."""
+"""Makes a copy of the warehouse, called the draft, and later puts it in the warehouse's place."""

@@ -1,4 +1,4 @@
-"""What a draft holds, and the dropping of what is about to be made again."""
+"""Lists the tables and views of a draft, and drops those that are about to be made again."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -30,7 +30,7 @@ def stored_relations(connection: Connection) -> dict[Relation, Stored]:
 
 def existing(connection: Connection, relations: Iterable[Relation]) -> list[Stored]:
     names = {relation.folded for relation in relations}
-    if not names:  # as on most runs, which need not wait for the SQL of every view
+    if not names:  # This is the usual case, and reading the catalog takes time.
         return []
     return [entry for name, entry in stored_relations(connection).items() if name in names]
 
@@ -41,7 +41,11 @@ def drop(connection: Connection, relations: Iterable[Relation]) -> None:
 
 
 def drop_indexes(connection: Connection, tables: Iterable[Relation]) -> None:
-    """dbt drops them as it replaces each table, and another of its threads can then trip on one."""
+    """Drop the indexes of these tables before dbt starts.
+
+    dbt would drop them anyway. But if it does so while another of its threads lists the indexes,
+    that thread fails.
+    """
     names = {table.folded for table in tables}
     indexes = connection.execute(
         """

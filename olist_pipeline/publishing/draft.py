@@ -43,7 +43,7 @@ class Warehouse:
                 try:
                     _attach(connection, path)
                     yield Draft(connection, path, live, self)
-                finally:  # Windows deletes no open file.
+                finally:  # Windows cannot delete a file that is open.
                     with suppress(duckdb.Error):
                         _detach(connection, path)
         except Exception as error:
@@ -57,7 +57,7 @@ class Warehouse:
 
 
 class Draft(NamedTuple):
-    """It is the default database of `connection`, and what dbt reaches at `path`."""
+    """The open copy. It is the default database of `connection`, and dbt opens it at `path`."""
 
     connection: Connection
     path: Path

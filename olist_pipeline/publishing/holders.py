@@ -1,4 +1,4 @@
-"""What keeps a file from being opened or replaced: mostly another program that holds it."""
+"""Finds out why a file cannot be opened or replaced. Usually another program has it open."""
 
 import ctypes
 import os
@@ -67,6 +67,6 @@ def patiently(path: Path, attempt: Callable[[], None]) -> None:
 
 
 def is_read_only(path: Path) -> bool:
-    """The mode is asked too, because the system lets an administrator write to anything."""
+    """We check the file's mode too, because the system lets an administrator write to anything."""
     has_write_mode = path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
     return not (has_write_mode and os.access(path, os.W_OK))

@@ -74,7 +74,7 @@ class LiveFile:
 
         try:
             replace()
-        except PermissionError:  # Windows replaces no open file, not even for its holder.
+        except PermissionError:  # Windows cannot replace an open file, even one that we hold.
             self.close()
             patiently(self.path, replace)
 
@@ -82,9 +82,12 @@ class LiveFile:
         self._attach(f"{self.path} is open for writing", "read_only")
 
     def _checkpoint_wal(self) -> None:
-        """Fold in a crashed writer's changes. Left there, its WAL would replay onto the draft."""
+        """Save the changes that a crashed writer left in the write-ahead log (WAL).
+
+        If the log stayed, DuckDB would later apply it to the new warehouse.
+        """
         self._attach(f"{self._wal} holds changes that must be saved first, but the file is open")
-        # DuckDB keeps a WAL whose only commit is torn, until there is another commit to save.
+        # DuckDB keeps a log whose only commit is half written, until it has another commit.
         self._connection.execute(
             'begin; create table live."(spare)" (a int); drop table live."(spare)"; commit;'
             "checkpoint live"
@@ -126,6 +129,7 @@ class LiveFile:
 def unreadable(path: Path, error: duckdb.Error) -> PipelineError:
     return PipelineError(
         f"{path} cannot be read: {str(error).splitlines()[0]}\n"
-        "If the cause was a passing one, run again. Otherwise restore a backup, or move the file "
-        "away, with any .wal beside it: that starts a new warehouse, without your own tables."
+        "If the cause may be temporary, run again. Otherwise restore a backup. You can also move "
+        "the file away, with any .wal file beside it. The next run then starts a new warehouse, "
+        "which will not have your own tables."
     )

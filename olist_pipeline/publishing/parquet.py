@@ -26,7 +26,7 @@ def parquet_export(
 ) -> Iterator[list[str]]:
     """Write the files to a scratch folder, and move them into `folder` if the block succeeds.
 
-    It gives the notes to print if it does.
+    The value of the `with` is the list of notes to print after a success.
     """
     if folder is None:
         yield []
@@ -52,7 +52,7 @@ def parquet_export(
 
 
 def refuse_sample_over_real(connection: Connection, folder: Path, items: Relation) -> None:
-    """Earlier exports count as real, unless their file of `items` shows them to be the sample's."""
+    """An earlier export counts as real data, unless its file of items has the sample's orders."""
     exports = [path for path in folder.glob("*.parquet") if _is_export(connection, path)]
     items_file = folder / f"{items.name}.parquet"
     if items_file in exports and holds_sample(connection, f"read_parquet({_pattern(items_file)})"):

@@ -8,7 +8,7 @@ _RECORD = Relation("raw_meta", "project_tables")
 
 
 def read_record(connection: Connection) -> list[Built]:
-    """Its entries whose relation is still there."""
+    """The entries of the record, without those whose table or view no longer exists."""
     if not has_table(connection, _RECORD):
         return []
     stored = stored_relations(connection)

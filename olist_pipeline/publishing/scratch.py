@@ -14,9 +14,9 @@ from olist_pipeline.publishing.holders import could_not_open, holder_of
 
 @contextmanager
 def locked_scratch_dir(scratch_dir: Path) -> Iterator[Connection]:
-    """Start it empty, whatever a killed run left, and remove it at the end.
+    """Lock the folder, empty it of whatever a killed run left, and remove it at the end.
 
-    This gives the connection that holds its lock.
+    The value of the `with` is the connection that holds the lock.
     """
     lock = scratch_dir.with_name("lock")
     connection = connect()
@@ -30,14 +30,17 @@ def locked_scratch_dir(scratch_dir: Path) -> Iterator[Connection]:
     finally:
         shutil.rmtree(scratch_dir, ignore_errors=True)
         with suppress(OSError):
-            lock.unlink()  # while it is held, so that it is nobody else's
+            lock.unlink()  # We still hold it, so this cannot delete another run's lock.
         connection.close()  # Windows may keep the name until now
         with suppress(OSError):
             lock.parent.rmdir()
 
 
 def _take(lock: Path, connection: Connection) -> None:
-    """An empty database is a lock that is portable, names its holder, and ends with its process."""
+    """Use an empty DuckDB file as the lock.
+
+    That works on every system, tells us who holds it, and is released when its process ends.
+    """
     try:
         attach(connection, lock, "lock")
     except duckdb.Error as error:

@@ -12,7 +12,7 @@ from olist_pipeline.publishing.catalog import Stored, existing
 
 
 def move_history(connection: Connection, known: list[Built]) -> list[str]:
-    """For the one occasion on which history moves: real data replaces the sample."""
+    """Move all history. This happens only when real data replaces the sample."""
     histories = [entry.relation for entry in known if entry.keeps_history]
     return _move(connection, histories, "it is history of the sample, which real data replaces")
 
@@ -20,7 +20,7 @@ def move_history(connection: Connection, known: list[Built]) -> list[str]:
 def move_unwanted(
     connection: Connection, record: list[Built], still_wanted: list[Relation]
 ) -> list[str]:
-    """What only plain dbt built stays, as it does in dbt."""
+    """Move what a run published and the project no longer has. What only plain dbt built stays."""
     wanted = {relation.folded for relation in still_wanted}
     unwanted = [
         entry.relation
@@ -40,7 +40,7 @@ def copy_before_takeover(
         name = entry.relation.folded
         earlier = recorded.get((name, entry.resource_type))
         if earlier is None:  # a user's own table, or a snapshot whose build was interrupted
-            reasons[name] = "the project takes that name, and has no record of building it"
+            reasons[name] = "the project needs that name, and has no record of building it"
         elif earlier.is_known_history and not entry.continues(earlier):
             reasons[name] = "it holds history, and the project now replaces it"
 

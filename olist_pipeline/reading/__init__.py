@@ -1,1 +1,1 @@
-"""From the files on disk to the schema raw. It deals with shapes, and leaves values to dbt."""
+"""Loads the files into the schema raw. It checks rows and columns, and dbt checks the values."""

@@ -50,7 +50,7 @@ def find_header(path: Path, table: Table) -> Header:
 
 
 def _first_lines(path: Path) -> list[str]:
-    """Those that end within the limit."""
+    """The lines that end within the first MAX_HEAD_CHARACTERS of the file."""
     with open_csv(path) as file:
         head = file.read(MAX_HEAD_CHARACTERS)
         if file.read(1):
@@ -158,7 +158,9 @@ def _describe_missing(missing: list[str], header: dict[str, str], table: Table) 
         elif column in table.required:
             sentences.append(f"Add {column}, or restore the file.")
         else:
-            sentences.append(f"No row needs a {column}, so an empty column of that name will do.")
+            sentences.append(
+                f"The values of {column} are optional, so an empty column of that name will do."
+            )
     return " ".join(sentences)
 
 

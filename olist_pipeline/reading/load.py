@@ -45,14 +45,14 @@ def _loading_settings(connection: Connection) -> Iterator[None]:
     own_order = setting(connection, "preserve_insertion_order")
     own_threads = setting(connection, "threads")
     connection.execute(f"set preserve_insertion_order = true; set threads = {max(CORES // 2, 1)}")
-    # Or each short step of a load waits 5 ms for the thread that is starting dbt.
+    # By default, each short step of a load would wait 5 ms for the thread that is starting dbt.
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.0003)
     try:
         yield
     finally:
         sys.setswitchinterval(interval)
-        with suppress(duckdb.FatalException):  # The error that ended the database says more.
+        with suppress(duckdb.FatalException):  # Do not hide the error that caused this one.
             connection.execute(
                 f"set preserve_insertion_order = {own_order}; set threads = {own_threads}"
             )

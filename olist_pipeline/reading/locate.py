@@ -59,7 +59,7 @@ def _place_of(table: Table, candidates: list[Place]) -> Place | None:
 
 
 def _best_first(places: list[Place]) -> list[Place]:
-    """Copies must be identical, so any would do. A whole delivery is best, then a loose file."""
+    """Prefer the folder or zip that has the most files, and then a file that is not packed."""
     names_by_origin = {(place.origin, place.name) for place in places}
     file_counts = Counter(origin for origin, _ in names_by_origin)
     return sorted(places, key=lambda place: (-file_counts[place.origin], place.is_packed))
@@ -95,16 +95,17 @@ def _refuse_different_copies(chosen: Place, places: list[Place]) -> None:
             raise PipelineError(
                 f"The data folder holds two different copies of {chosen.name}:\n"
                 f"    {chosen}\n    {copy}\n"
-                "Move the one that is not meant out of the data folder, with the rest of its "
-                "delivery.\nTo correct a file of a zip, unpack all of it and move the zip out. "
-                "Or name the right folder or zip with --data."
+                "Move the one that you do not want out of the data folder, with the files that "
+                "came with it.\nTo correct a file in a zip, unpack the whole zip and move the zip "
+                "away. You can also name the right folder or zip with --data."
             )
 
 
 def _refuse_mixed_folders(files: list[InputFile], data: Path) -> None:
-    """A subfolder may supply a file only if it supplies all of Olist's, or all but one.
+    """Refuse files that are split between folders, such as eight at the top and one in backup/.
 
-    Otherwise a backup would fill in for a file that a delivery lacks.
+    The backup would be filling in for a file that the delivery lacks. So a file may come from a
+    subfolder only if that subfolder has at least eight of Olist's nine files.
     """
     olists = [file.place for file in files if file.table.is_on_kaggle]
     for _, place in files:
@@ -123,7 +124,7 @@ def _describe_missing(missing: list[Table], data: Path, listing: Listing) -> str
     if not advice and any(table.is_on_kaggle for table in undelivered):
         advice = _how_to_get_data()
     own_files = [
-        f"{table.file} is yours: see models/sources.yml."
+        f"{table.file} is your own file, which models/sources.yml declares."
         for table in missing
         if not table.is_on_kaggle
     ]

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 from olist_pipeline.errors import PipelineError
 
 MAX_BYTES = 20 * 10**9
-# Olist's files unpack to three times their size. Small files are spared this rule.
+# Olist's files unpack to three times their size. The ratio does not apply to small files.
 MAX_RATIO, SPARED_BYTES = 100, 50 * 10**6
 
 
@@ -23,7 +23,7 @@ class Place(NamedTuple):
 
     @property
     def name(self) -> str:
-        """That of the unpacked file, in lower case."""
+        """The name of the unpacked file, in lower case."""
         if self.member:
             return PureWindowsPath(self.member.filename).name.lower()
         return self.path.name.lower().removesuffix(".gz")
@@ -35,7 +35,7 @@ class Place(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        """That of its delivery. Explorer unpacks a lone file into a folder of the file's name."""
+        """The delivery's folder. Explorer unpacks a lone file into a subfolder named after it."""
         parent = self.path.parent
         has_own_folder = parent.name.lower() in (self.name, Path(self.name).stem)
         return parent.parent if has_own_folder else parent

@@ -1,4 +1,4 @@
-"""Whether a load may follow the one before it."""
+"""Checks that a load does not lose orders, or put the sample in the place of real data."""
 
 from enum import Enum, auto
 from pathlib import Path
@@ -93,11 +93,11 @@ def check_going_back(connection: Connection, is_accepted: bool) -> list[str]:
     connection.execute("drop table temp.last_load")
     if not losses:
         return []
-    finding = f"The files go back on what the warehouse has.{losses}"
+    finding = f"The files go back in time: the warehouse has newer or fuller data.{losses}"
     if is_accepted:
         return [f"{FOLLOWS_LAST_LOAD}, accepted: {finding}"]
     raise PipelineError(
         f"{finding}\n"
         "A load replaces the data and does not append to it, so it needs the whole latest "
-        f"export.\nIf you know that and want these files, add --accept {FOLLOWS_LAST_LOAD}"
+        f"export.\nIf you do want these files, add --accept {FOLLOWS_LAST_LOAD}"
     )

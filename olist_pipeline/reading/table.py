@@ -16,7 +16,8 @@ from olist_pipeline.reading.proof import holds_whole_file
 from olist_pipeline.reading.tidy import MAX_ROW_BYTES, write_tidy_copy
 
 BUFFER_BYTES = 2 * MAX_ROW_BYTES
-# By kind of column. A dictionary is slow where values seldom repeat, and dates are read most often.
+# How to compress each kind of column. The default, a dictionary, is slow for unique values.
+# Timestamps are not compressed, because the models read them most often.
 _CODECS = {"id": "zstd", "coordinate": "zstd", "comment": "zstd", "timestamp": "uncompressed"}
 _NOT_STRICT_CSV = (duckdb.InvalidInputException, duckdb.IOException, duckdb.NotImplementedException)
 
@@ -54,7 +55,7 @@ def load_file(connection: Connection, file: InputFile, scratch_dir: Path) -> Siz
 
 
 def _load_csv(connection: Connection, table: Table, path: Path, tidied: Path) -> int:
-    """DuckDB's reading stands if it is proved whole. Otherwise Python's reader decides."""
+    """Load with DuckDB, and keep the result if the proof passes. If not, use Python's reader."""
     header = find_header(path, table)
     is_whole = False
     with suppress(*_NOT_STRICT_CSV):
@@ -76,7 +77,7 @@ def _load_csv(connection: Connection, table: Table, path: Path, tidied: Path) ->
 
 
 def _unnamed(position: int) -> str:
-    """A name that no header can give, since those lose their padding."""
+    """A temporary column name. It starts with a space, so no name in a header can equal it."""
     return identifier(f" {position}")
 
 

@@ -1,6 +1,7 @@
 -- No join may drop or multiply a row. Each figure is measured in several places, from raw to the
--- facts, and must be the same in all of them, to the cent. A figure that only one place gives,
--- through a slip in its name or a null, fails too. Each aggregate has its own test, `reconciles`.
+-- facts, and must be the same in all of them, to the cent. The test also fails if a figure comes
+-- from only one place, which happens if its name is misspelt or its value is null. Each aggregate
+-- has its own test, `reconciles`.
 
 with measured as (
     select

@@ -38,9 +38,7 @@ def test_each_disagreement_is_named_and_can_be_accepted(project, data):
 
     result = refresh(data, database, "--accept", "reviews_cover_orders", project=project)
     assert_refused(result, CSV_TABLES["order_payments"], orders[0]["customer_id"])
-    shown = re.search(
-        f"{figure}, where the most expected is 3.\n *For example: (.*)", result.stderr
-    )
+    shown = re.search(f"{figure}, where the limit is 3.\n *For example: (.*)", result.stderr)
     assert len(set(shown[1].split(", ")) & (delivered - paid)) == 3
     assert set(advised(result)) == IN_DBT - {"reviews_cover_orders"}
 

@@ -192,7 +192,7 @@ def test_a_missing_file_of_the_owners_is_not_on_kaggle_or_in_the_sample(project,
             "      - {name: goal, config: {meta: {file: goal.csv}}, columns: [{name: a}]}"
         )
     result = run_ingest(sample, database, project=project)
-    assert_refused(result, "goal.csv is yours")
+    assert_refused(result, "goal.csv is your own file")
     assert "kaggle" not in result.stderr
     assert "--data" not in result.stderr + run_ingest(project, database, project=project).stderr
 

@@ -18,7 +18,7 @@ DAMAGED = {
     "empty": (b"", "the file is empty"),
     "LFS pointer": (b"version https://git-lfs.github.com/spec/v1\nsize 1\n", "Git LFS pointer"),
     "missing column": (HEADER.replace(b"seller_id", b"id") + ROW, "lacks the column seller_id. Add seller_id, or"),
-    "missing optional column": (HEADER.replace(b"seller_city", b"city") + ROW, "lacks the column seller_city. No row needs .* an empty column"),
+    "missing optional column": (HEADER.replace(b"seller_city", b"city") + ROW, "lacks the column seller_city. The values .* are optional, so an empty column"),
     "misspelt column": (HEADER.replace(b"seller_city", b"seler city") + ROW, 'Is "seler city" meant for seller_city'),
     "another file": (b"product_category_name,product_category_name_english\na,b\n", "columns of product_category_name_translation.csv. Were the two files swapped"),
     "short row": (HEADER + b"a3,010\n" + ROW, r"before the column seller_city\.\n    line 2"),
@@ -118,7 +118,8 @@ def test_an_empty_column_does_for_one_that_is_not_required(project, data, wareho
         for product in products:
             del product["product_photos_qty"]
     assert_refused(
-        refresh(data, warehouse, project=project), "product_photos_qty, so an empty column"
+        refresh(data, warehouse, project=project),
+        "product_photos_qty are optional, so an empty column",
     )
     with edited(data, "products") as products:
         products[0]["product_photos_qty"] = ""

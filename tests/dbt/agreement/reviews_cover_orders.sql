@@ -4,7 +4,7 @@ with orders as (
     select *, from {{ ref('fct_orders') }}
 ),
 
--- The export is no older than its latest purchase or delivery.
+-- We do not know the day of the export, so the latest purchase or delivery stands for it.
 latest_event as (
     select max(order_date + coalesce(delivery_days, 0)) as latest_date, from orders
 ),
