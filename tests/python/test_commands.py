@@ -26,6 +26,7 @@ from support import ROOT, SAMPLE, contents, edited, names_in, posix_only, query,
 
 import ingest
 from ingest import CSV_TABLES, load_raw
+from scripts.generate_data import generate
 
 COUNTS = {table: len(read_csv(SAMPLE, table)) for table in CSV_TABLES}
 COUNT_LINES = [f"raw.{table}: {rows:,} lignes" for table, rows in COUNTS.items()]
@@ -265,3 +266,12 @@ def test_a_bad_memory_limit_is_explained(project, warehouse, size, message):
         "--memory-limit",
         message,
     )
+
+
+def test_the_file_stops_growing_once_it_has_room_for_old_and_new_marts(project, tmp_path, database):
+    generate(tmp_path / "data", scale=0.1, seed=2)
+    sizes = []
+    for _ in range(5):
+        assert_succeeded(refresh(tmp_path / "data", database, project=project))
+        sizes.append(database.stat().st_size)
+    assert max(sizes) <= sizes[1] * 1.1

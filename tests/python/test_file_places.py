@@ -15,6 +15,8 @@ from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading.locate import find_files
 from olist_pipeline.reading.places import list_places
 
+pytestmark = pytest.mark.quick
+
 SELLERS = CSV_TABLES["sellers"]
 
 

@@ -10,7 +10,7 @@ from support import SAMPLE, execute, query, replace_in, set_aside, write
 from olist_pipeline.built import Built
 from olist_pipeline.database import Relation
 
-pytestmark = pytest.mark.small_project
+pytestmark = [pytest.mark.quick, pytest.mark.small_project]
 
 SELLERS = "select seller_id from {{ ref('dim_sellers') }}"
 HISTORIES = {

@@ -9,6 +9,8 @@ from support import KNOWN_MARTS, ROOT, SAMPLE, contents, query
 from ingest import CSV_TABLES
 from scripts.generate_data import generate
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.mark.parametrize("mart", KNOWN_MARTS)
 def test_a_mart_of_the_sample_is_as_calculated(sample_warehouse, mart):
@@ -21,15 +23,6 @@ def test_the_marts_of_other_generated_data_are_as_calculated(project, tmp_path, 
     expected = Expected(tmp_path / "data")
     for mart, rows in contents(database).items():
         assert_same_rows(rows, getattr(expected, mart)())
-
-
-def test_the_file_stops_growing_once_it_has_room_for_old_and_new_marts(project, tmp_path, database):
-    generate(tmp_path / "data", scale=0.1, seed=2)
-    sizes = []
-    for _ in range(5):
-        assert_succeeded(refresh(tmp_path / "data", database, project=project))
-        sizes.append(database.stat().st_size)
-    assert max(sizes) <= sizes[1] * 1.1
 
 
 def test_the_item_fact_has_one_row_per_item_not_per_order(sample_warehouse):

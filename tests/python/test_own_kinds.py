@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from projects import copy_without_unit_tests, declare
 from support import SAMPLE, write
 
+pytestmark = pytest.mark.quick
+
 KINDS = {kind: kind for kind in ("date", "number", "flag", "integer", "money")}
 TABLES = {
     "unstated": {},

@@ -11,6 +11,8 @@ from ingest import CSV_TABLES, load_raw
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading import table
 
+pytestmark = pytest.mark.quick
+
 HEADER = b"seller_id,seller_zip_code_prefix,seller_city,seller_state\n"
 ROW = b"a1,01000,santos,SP\n"
 TWO_LINE_ROW = b'a2,01000,"santos\ncentro",SP\n'

@@ -13,7 +13,7 @@ from olist_pipeline.built import Built
 from olist_pipeline.database import Relation
 from olist_pipeline.publishing.set_aside import copy_before_takeover
 
-pytestmark = pytest.mark.small_project
+pytestmark = [pytest.mark.quick, pytest.mark.small_project]
 
 TABLE = "{{ config(materialized='table') }} "
 INCREMENTAL = "{{ config(materialized='incremental') }} "

@@ -11,6 +11,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+pytestmark = pytest.mark.quick
+
 REFUSED = "refused"
 COLUMNS = {
     "money": ("order_payments", "payment_value", "payment_value"),
