@@ -6,12 +6,13 @@ import shutil
 
 from support import ROOT, write
 
-# Enough for a refresh to print its summary. The sample's order statuses are in lower case.
+# Just enough for a refresh to print its summary.
 SMALL_MODELS = {
     "marts/dim_sellers.sql": "from {{ source('olist_raw', 'sellers') }}",
     "marts/fct_order_items.sql": """
         select
             order_id,
+            freight_value::decimal(18, 2) as freight_value,
             order_purchase_timestamp::date as order_date,
             price::decimal(18, 2) + freight_value::decimal(18, 2) as gross_item_value,
             (order_status in ('canceled', 'unavailable'))::integer as is_canceled,
@@ -89,3 +90,9 @@ def follow(project, block):
     # An entry of YAML goes on over the lines that are indented further.
     end = re.search(rf"( *){anchor}\n(\1 .*\n)*", text).end() if anchor else len(text)
     write(project / name, text[:end] + code + text[end:])
+
+
+def has_followed_a_recipe(project):
+    """Then the recipes cannot be followed again, because their names are taken."""
+    models = ["agg_state_sales", "agg_daily_freight", "stg_yearly_targets", "stg_targets"]
+    return any(path.stem in models for path in project.glob("models/**/*.sql"))

@@ -8,7 +8,7 @@ from pathlib import Path
 import _duckdb
 import pytest
 from commands import assert_succeeded, refresh, run, run_ingest
-from projects import copy_project, follow
+from projects import copy_project, follow, has_followed_a_recipe
 from support import KNOWN_MARTS, SAMPLE, code_blocks, edited, query, relations, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="lends dbt 2 a Linux library")
@@ -40,8 +40,8 @@ def dbt_2(project, tmp_path):
 
 def test_both_engines_give_the_same_tables_with_every_recipe(project, dbt_2):
     database, data = project / "olist.duckdb", shutil.copytree(SAMPLE, project / "data" / "raw")
-    draft, *recipes = code_blocks("docs/developing.md", "sql|yaml|text")
-    if list(project.glob("models/**/agg_state_sales.sql")):
+    draft, *recipes = code_blocks("docs/recipes.md", "sql|yaml|text")
+    if has_followed_a_recipe(project):
         pytest.skip("the owner has followed the recipes")
     assert_succeeded(run_ingest(data, database, project=project))
     follow(project, draft)
@@ -56,6 +56,7 @@ def test_both_engines_give_the_same_tables_with_every_recipe(project, dbt_2):
 
     def tables():
         added = [
+            "agg_daily_freight",
             "agg_state_sales",
             "seller_history",
             "stg_products",

@@ -1,14 +1,20 @@
 """What the docs tell users to type works."""
 
+import os
+import re
 import shutil
+import subprocess
 import sys
+import sysconfig
 from datetime import date
+from decimal import Decimal
 
 import duckdb
 import pytest
 import yaml
-from commands import assert_refused, assert_succeeded, dbt, refresh, run
-from projects import copy_project, follow
+from commands import SUMMARY_TITLE, assert_refused, assert_succeeded, dbt, refresh, run
+from expected import read_csv
+from projects import copy_project, follow, has_followed_a_recipe
 from support import (
     KNOWN_MARTS,
     ROOT,
@@ -18,7 +24,10 @@ from support import (
     contents,
     edited,
     execute,
+    keep_orders,
+    posix_only,
     query,
+    windows_only,
     write,
 )
 
@@ -33,12 +42,12 @@ def test_each_example_query_gives_rows(sample_warehouse):
 def test_the_recipes(tmp_path):
     project = copy_project(tmp_path / "project")
     database, data = project / "olist.duckdb", shutil.copytree(SAMPLE, project / "data" / "raw")
-    draft, *recipes = code_blocks("docs/developing.md", "sql|yaml|text")
-    if list(project.glob("models/**/agg_state_sales.sql")):
+    draft, *recipes = code_blocks("docs/recipes.md", "sql|yaml|text")
+    if has_followed_a_recipe(project):
         pytest.skip("the owner has followed the recipes")
     assert_succeeded(run(sys.executable, project / "ingest.py"))
     follow(project, draft)
-    assert_succeeded(dbt(project, *code_blocks("docs/developing.md", "sh")[0].split()[1:]))
+    assert_succeeded(dbt(project, *code_blocks("docs/recipes.md", "sh")[0].split()[1:]))
 
     for block in recipes:
         follow(project, block)
@@ -64,6 +73,118 @@ def test_the_recipes(tmp_path):
     assert finding in result.stderr
 
 
+def recipe(title, language):
+    """The code blocks below one heading of the page of recipes."""
+    page = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8")
+    section = page.split(f"\n## {title}\n")[1].split("\n## ")[0]
+    return [block for block in code_blocks("docs/recipes.md", language) if block in section]
+
+
+@pytest.mark.small_project
+def test_a_new_mart_of_any_kind_builds_without_a_contract(project, warehouse):
+    for kind in ("table", "incremental"):
+        config = f"{{{{ config(materialized='{kind}') }}}}"
+        write(project / "models" / "marts" / f"my_{kind}.sql", f"{config} select 1 as a")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert query(warehouse, "from my_table, my_incremental") == [(1, 1)]
+
+
+@posix_only
+@pytest.mark.small_project
+def test_work_on_a_copy_leaves_the_warehouse_to_its_reader(project, other_data):
+    database = project / "olist.duckdb"
+    assert_succeeded(refresh(other_data, database, project=project))
+    before = database.read_bytes()
+    write(project / "models" / "marts" / "mine.sql", "select 1 as a")
+    with edited(shutil.copytree(other_data, project / "data" / "next"), "order_items") as items:
+        items[0]["price"] = str(Decimal(items[0]["price"]) + 7)
+
+    commands = "".join(recipe("Develop on a copy", "sh"))
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    with duckdb.connect(database, read_only=True):
+        result = run("/bin/sh", "-ec", commands, cwd=project, env={"PATH": path})
+    assert_succeeded(result)
+    assert "+7.00 in gross value" in result.stdout
+    assert query(project / "dev" / "olist.duckdb", "from mine") == [(1,)]
+    assert database.read_bytes() == before
+
+
+@pytest.mark.small_project
+def test_a_stale_incremental_model_fails_until_a_full_refresh(project, data, warehouse):
+    def freight():
+        return query(warehouse, "select sum(freight_value) from agg_daily_freight")[0][0]
+
+    def expected_freight():
+        return sum(Decimal(item["freight_value"]) for item in read_csv(data, "order_items"))
+
+    for block in recipe("Add an incremental model", "sql|yaml"):
+        follow(project, block)
+    months = {o["order_id"]: o["order_purchase_timestamp"][:7] for o in read_csv(data, "orders")}
+    accept = "--accept=orders_follow_last_load"
+    keep_orders(data, lambda order: months[order["order_id"]] < "2018-06")
+    assert_succeeded(refresh(data, warehouse, accept, project=project))
+    shutil.copytree(SAMPLE, data, dirs_exist_ok=True)
+    assert_succeeded(refresh(data, warehouse, project=project))
+    assert freight() == expected_freight()
+
+    def correct_a_month():
+        with edited(data, "order_items") as items:
+            next(i for i in items if months[i["order_id"]] == "2017-11")["freight_value"] = "999"
+
+    def withdraw_a_month():
+        keep_orders(data, lambda order: months[order["order_id"]] != "2018-01")
+
+    for change in (correct_a_month, withdraw_a_month):
+        change()
+        stale = refresh(data, warehouse, accept, project=project)
+        assert_refused(stale, "agg_daily_freight_reconciles")
+        assert_succeeded(refresh(data, warehouse, accept, "--full-refresh", project=project))
+        assert freight() == expected_freight()
+
+
+def test_the_tours_plain_casts_give_what_staging_does(sample_warehouse):
+    _, casts = code_blocks("docs/developing.md", "sql")
+    staged = query(sample_warehouse, "from stg_order_items order by all")
+    assert query(sample_warehouse, f"{casts} order by all") == staged
+
+
+def test_plain_dbt_can_show_what_a_check_found(project, warehouse):
+    database = shutil.copy(warehouse, project)
+    execute(database, "update analytics.fct_orders set payment_count = 0")
+    [command] = code_blocks("docs/input-files.md", "sh")
+    result = dbt(project, *command.split()[1:])
+    assert '"finding": "delivered orders have no payment"' in result.stdout
+
+
+@windows_only
+@pytest.mark.small_project
+def test_the_nightly_command_keeps_its_output_and_its_exit_status(project):
+    task = code_blocks("docs/windows.md", "powershell")[0]
+    argument = re.search("-Argument '(.*?)'", task)[1]
+    command = "cmd.exe " + argument.replace(r".venv\Scripts\python.exe", f'"{sys.executable}"')
+    assert subprocess.run(command, cwd=project).returncode == 1
+    shutil.copytree(SAMPLE, project / "data" / "raw")
+    assert subprocess.run(command, cwd=project).returncode == 0
+
+    log = (project / "nightly.log").read_text(encoding="utf-8", errors="replace")
+    _, failed, passed = re.split("(?m)^--- ", log)
+    assert "Fichiers CSV manquants" in failed
+    assert SUMMARY_TITLE in passed
+
+
+def test_each_link_between_the_pages_leads_to_a_heading():
+    def anchors(page):
+        headings = re.findall("(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+        return {re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings}
+
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+        for file, anchor in links:
+            target = page.parent / file if file else page
+            assert target.is_file(), (page, file)
+            assert not anchor or anchor in anchors(target), (page, anchor)
+
+
 @pytest.mark.parametrize("mart", [mart for mart in KNOWN_MARTS if mart.startswith("agg_")])
 def test_the_recipe_for_deleting_an_aggregate(project, warehouse, mart):
     for suffix in ("sql", "yml"):
@@ -81,7 +202,7 @@ def test_the_compact_copy_is_whole_and_has_no_remains(project, warehouse):
     execute(warehouse, "drop table erased")
     assert b"a name to forget" in warehouse.read_bytes()
 
-    [recipe] = code_blocks("docs/developing.md", "python")
+    [recipe] = code_blocks("docs/recipes.md", "python")
     assert_succeeded(run(sys.executable, "-c", recipe, cwd=warehouse.parent))
     copy = warehouse.parent / "compact" / "olist.duckdb"
     assert b"a name to keep" in copy.read_bytes()
