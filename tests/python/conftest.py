@@ -7,10 +7,10 @@ from hypothesis import settings
 pytest.register_assert_rewrite("commands", "support")
 
 from commands import assert_succeeded, refresh  # noqa: E402
+from expected import OLIST_FILES  # noqa: E402
 from projects import copy_project, copy_small_project, copy_without_unit_tests  # noqa: E402
 from support import SAMPLE  # noqa: E402
 
-from ingest import CSV_TABLES  # noqa: E402
 from scripts.generate_data import generate  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -60,7 +60,7 @@ def warehouse(request, database):
 def emptied(warehouse):
     """Its views are there, but all that they give must come from the next load."""
     with duckdb.connect(warehouse) as connection:
-        connection.execute("".join(f"drop table raw.{table};" for table in CSV_TABLES))
+        connection.execute("".join(f"drop table raw.{table};" for table in OLIST_FILES))
     return warehouse
 
 

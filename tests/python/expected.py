@@ -8,8 +8,10 @@ from decimal import Decimal
 from functools import cache
 from statistics import mean, median
 
-from ingest import CSV_TABLES
+from olist_pipeline.declaration import declared_tables
 
+# An owner may have declared more files. The tests edit and check only these.
+OLIST_FILES = {table.name: table.file for table in declared_tables() if table.is_on_kaggle}
 REGIONS = {
     state: region
     for region, states in {
@@ -56,7 +58,7 @@ STATE_NAMES = dict(
 
 
 def read_csv(folder, table):
-    with (folder / CSV_TABLES[table]).open(encoding="utf-8-sig", newline="") as file:
+    with (folder / OLIST_FILES[table]).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 

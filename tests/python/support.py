@@ -9,16 +9,16 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from expected import Expected, read_csv
+from expected import OLIST_FILES, Expected, read_csv
 
-from ingest import CSV_TABLES, load_raw
+from ingest import load_raw
 from olist_pipeline.building.failures import describe_problems
 from olist_pipeline.database import Relation
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "data" / "sample"
 MARTS = [path.stem for path in sorted((ROOT / "models" / "marts").rglob("*.sql"))]
-STAGING = [f"stg_{table.removeprefix('product_')}" for table in CSV_TABLES]
+STAGING = [f"stg_{table.removeprefix('product_')}" for table in OLIST_FILES]
 # Those that the tests can calculate. An owner's own may hold anything, such as the time.
 KNOWN_MARTS = [mart for mart in MARTS if hasattr(Expected, mart)]
 OTHER_MODELS = ["input_problems", "int_zip_coordinates", "last_refresh"]
@@ -67,7 +67,7 @@ def edited(folder, table):
     rows = read_csv(folder, table)
     columns = list(rows[0])
     yield rows
-    with (folder / CSV_TABLES[table]).open("w", encoding="utf-8", newline="") as file:
+    with (folder / OLIST_FILES[table]).open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]) if rows else columns)
         writer.writeheader()
         writer.writerows(rows)

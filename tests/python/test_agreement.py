@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 from commands import assert_refused, assert_succeeded, dbt, refresh
-from expected import read_csv
+from expected import OLIST_FILES, read_csv
 from support import contents, edited, keep_orders, query, replace_in, write
 
-from ingest import CSV_TABLES, load_raw
+from ingest import load_raw
 from olist_pipeline.declaration import acceptable_checks
 from olist_pipeline.errors import PipelineError
 from scripts.generate_data import generate
@@ -37,7 +37,7 @@ def test_each_disagreement_is_named_and_can_be_accepted(project, data):
     database = project / "olist.duckdb"
 
     result = refresh(data, database, "--accept", "reviews_cover_orders", project=project)
-    assert_refused(result, CSV_TABLES["order_payments"], orders[0]["customer_id"])
+    assert_refused(result, OLIST_FILES["order_payments"], orders[0]["customer_id"])
     shown = re.search(f"{figure}, where the limit is 3.\n *For example: (.*)", result.stderr)
     assert len(set(shown[1].split(", ")) & (delivered - paid)) == 3
     assert set(advised(result)) == IN_DBT - {"reviews_cover_orders"}
@@ -96,14 +96,16 @@ def test_a_file_with_only_its_header_is_named_first(project, data, database, tab
         rows.clear()
     result = refresh(data, database, project=project)
     assert_refused(result)
-    assert result.stderr.strip().startswith(f"{CSV_TABLES[table]} has a header and no row")
+    assert result.stderr.strip().startswith(f"{OLIST_FILES[table]} has a header and no row")
 
 
 def test_an_empty_orders_file_is_named_before_the_orders_that_it_loses(other_data, data, database):
     load_raw(other_data, database)
     with edited(data, "orders") as orders:
         orders.clear()
-    with pytest.raises(PipelineError, match=f"(?s)^{CSV_TABLES['orders']} has a header.*they lack"):
+    with pytest.raises(
+        PipelineError, match=f"(?s)^{OLIST_FILES['orders']} has a header.*they lack"
+    ):
         load_raw(data, database)
 
 

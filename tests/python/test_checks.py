@@ -7,7 +7,7 @@ from itertools import zip_longest
 import duckdb
 import pytest
 from commands import assert_refused, dbt, refresh
-from expected import read_csv
+from expected import OLIST_FILES, read_csv
 from support import (
     KNOWN_MARTS,
     OTHER_MODELS,
@@ -21,7 +21,7 @@ from support import (
     write,
 )
 
-from ingest import CSV_TABLES, load_raw
+from ingest import load_raw
 from olist_pipeline.declaration import declared_tables
 
 NOWHERE = "f" * 32
@@ -81,7 +81,7 @@ def test_a_fault_is_listed_with_its_file_column_and_row(
     found = query(
         emptied,
         "select coalesce(value, ''), problem from input_problems "
-        f"where file_name = '{CSV_TABLES[table]}' and column_name = '{column}' and row_number = 8",
+        f"where file_name = '{OLIST_FILES[table]}' and column_name = '{column}' and row_number = 8",
     )
     assert [(shown, problem in text) for shown, text in found] == [(value, True)]
 
@@ -99,7 +99,7 @@ def test_an_error_cell_is_a_fault_in_every_declared_column_but_the_comments(data
     kinds = {table.name: table.kinds for table in declared_tables()}
     errors = ["#REF!", "#VALEUR!", "#NOME?", "#NÚM!", "#DIV/0!", " #NOM ? ", "Err:502", "#" * 32]
     planted = set()
-    for table, file in CSV_TABLES.items():
+    for table, file in OLIST_FILES.items():
         with edited(data, table) as rows:
             for column in rows[0]:
                 for number, error in enumerate(errors):
@@ -142,7 +142,7 @@ def test_a_totals_row_or_a_footer_is_a_fault(data, emptied, table, row, problem)
     assert query(
         emptied,
         "select row_number from input_problems "
-        f"where file_name = '{CSV_TABLES[table]}' and starts_with(problem, '{problem}')",
+        f"where file_name = '{OLIST_FILES[table]}' and starts_with(problem, '{problem}')",
     ) == [(len(rows),)]
 
 
@@ -205,14 +205,14 @@ def test_a_date_saved_without_its_time_or_seconds_is_not_early(data, emptied):
 
 
 def test_every_repeated_key_is_listed(data, emptied):
-    keyed = [table for table in CSV_TABLES if table != "geolocation"]
+    keyed = [table for table in OLIST_FILES if table != "geolocation"]
     for table in keyed:
         with edited(data, table) as rows:
             rows.insert(2, {column: f" {value}" for column, value in rows[1].items()})
     load_raw(data, emptied)
     repeats = "select file_name, row_number from input_problems where problem like 'the same key%'"
     assert sorted(query(emptied, repeats)) == sorted(
-        (CSV_TABLES[t], n) for t in keyed for n in (2, 3)
+        (OLIST_FILES[t], n) for t in keyed for n in (2, 3)
     )
 
 
@@ -236,7 +236,7 @@ def test_one_run_reports_every_problem_and_hides_no_other_error(project, data, w
     result = refresh(data, warehouse, project=project)
     in_files, from_dbt = result.stderr.split("Where dbt stopped:")
     for table, column, value, problem in faults:
-        assert_refused(result, f"{CSV_TABLES[table]}, column {column}, 5 rows", problem)
+        assert_refused(result, f"{OLIST_FILES[table]}, column {column}, 5 rows", problem)
         assert in_files.count(f'"{value}"') == 3
     assert "mine.sql" in from_dbt
     assert warehouse.read_bytes() == before

@@ -20,16 +20,23 @@ from commands import (
     refresh_process,
     run,
 )
-from expected import read_csv
+from expected import OLIST_FILES, read_csv
 from projects import copy_project
 from support import ROOT, SAMPLE, contents, edited, names_in, posix_only, query, windows_only
 
 import ingest
-from ingest import CSV_TABLES, load_raw
+from ingest import load_raw
 from scripts.generate_data import generate
 
-COUNTS = {table: len(read_csv(SAMPLE, table)) for table in CSV_TABLES}
+COUNTS = {table: len(read_csv(SAMPLE, table)) for table in OLIST_FILES}
 COUNT_LINES = [f"raw.{table}: {rows:,} lignes" for table, rows in COUNTS.items()]
+
+
+def lines_about_olists_files(result):
+    """An owner's own files add lines to the output."""
+    own_tables = tuple(f"raw.{table}:" for table in ingest.CSV_TABLES if table not in OLIST_FILES)
+    first, *others = result.stdout.splitlines()
+    return [first, *(line for line in others if not line.startswith(("Reading", *own_tables)))]
 
 
 def summary_of(folder):
@@ -55,7 +62,7 @@ def test_a_refresh_prints_the_folder_the_counts_one_dbt_line_and_the_summary(tmp
     result = refresh_process(
         sample, database.name, cwd=database.parent, env=skip_everything, project=project
     )
-    assert result.stdout.splitlines() == [
+    assert lines_about_olists_files(result) == [
         f"Reading {sample} (the invented sample, not Olist's data)",
         *COUNT_LINES,
         re.search(r"dbt: [1-9]\d* models built, [1-9]\d* tests passed.*", result.stdout)[0],
@@ -105,7 +112,7 @@ def test_a_terminal_gets_a_progress_bar(project, database):
 def test_an_empty_data_folder_never_falls_back_to_the_sample(project, script):
     shutil.copytree(SAMPLE, project / "data" / "sample")
     result = run(sys.executable, project / script)
-    assert_refused(result, "Fichiers CSV manquants:", *CSV_TABLES.values(), "kaggle", "sample")
+    assert_refused(result, "Fichiers CSV manquants:", *OLIST_FILES.values(), "kaggle", "sample")
     assert not (project / "olist.duckdb").exists()
 
 
@@ -195,15 +202,17 @@ def test_help_explains_each_option_without_importing_dbt():
 def test_load_raw_returns_the_counts_and_can_be_called_again(monkeypatch, database):
     monkeypatch.setattr(ingest, "DATA_DIR", SAMPLE)
     monkeypatch.setattr(ingest, "DATABASE_PATH", database)
-    assert list(load_raw().items()) == list(COUNTS.items())
-    assert load_raw() == COUNTS
+    counts = load_raw()
+    assert list(counts) == list(ingest.CSV_TABLES)
+    assert counts.items() >= COUNTS.items()
+    assert load_raw() == counts
 
 
 def test_load_raw_lists_only_the_missing_files(data, database):
-    (data / CSV_TABLES["sellers"]).unlink()
-    with pytest.raises(FileNotFoundError, match=CSV_TABLES["sellers"]) as raised:
+    (data / OLIST_FILES["sellers"]).unlink()
+    with pytest.raises(FileNotFoundError, match=OLIST_FILES["sellers"]) as raised:
         load_raw(data, database)
-    assert CSV_TABLES["orders"] not in str(raised.value)
+    assert OLIST_FILES["orders"] not in str(raised.value)
 
 
 def test_every_command_works_in_an_awkward_folder(tmp_path, sample_warehouse):
@@ -214,7 +223,7 @@ def test_every_command_works_in_an_awkward_folder(tmp_path, sample_warehouse):
         items[0]["price"] = "0"
 
     loaded = run(sys.executable, project / "ingest.py")
-    assert (loaded.returncode, loaded.stdout.splitlines()[1:]) == (0, COUNT_LINES)
+    assert (loaded.returncode, lines_about_olists_files(loaded)[1:]) == (0, COUNT_LINES)
     build = dbt_process(project, "build")
     assert_succeeded(build)
     assert " unit tests" in build.stdout
@@ -225,7 +234,9 @@ def test_every_command_works_in_an_awkward_folder(tmp_path, sample_warehouse):
     manifest = json.loads((project / "target" / "manifest.json").read_text(encoding="utf-8"))
     assert "doc.olist_pipeline.__overview__" in manifest["docs"]
     freshness = json.loads((project / "target" / "sources.json").read_text(encoding="utf-8"))
-    assert [result["status"] for result in freshness["results"]] == ["pass"] * 9
+    assert [result["status"] for result in freshness["results"]] == ["pass"] * len(
+        ingest.CSV_TABLES
+    )
 
     other = project / "new folder" / "Vendas 2018-é.v2.db"
     assert_succeeded(refresh_process(data, other, "--parquet", project / "out", project=project))

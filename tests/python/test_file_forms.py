@@ -13,10 +13,10 @@ from datetime import datetime
 import duckdb
 import pytest
 from commands import assert_succeeded, refresh
-from expected import read_csv
+from expected import OLIST_FILES, read_csv
 from support import STAGING, contents, edited, problems, query
 
-from ingest import CSV_TABLES, load_raw
+from ingest import load_raw
 from scripts.excel_copy import save_as_brazilian_excel
 
 
@@ -105,12 +105,12 @@ FORMS = {
 def save(folder, table, form):
     rows = read_csv(folder, table)
     text = form([list(rows[0]), *(list(row.values()) for row in rows)])
-    (folder / CSV_TABLES[table]).write_bytes(text.encode())
+    (folder / OLIST_FILES[table]).write_bytes(text.encode())
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_form_reads_as_the_clean_file(data, emptied, sample_warehouse, form):
-    for table in CSV_TABLES:
+    for table in OLIST_FILES:
         save(data, table, FORMS[form])
     load_raw(data, emptied)
     assert contents(emptied, STAGING) == contents(sample_warehouse, STAGING)
@@ -141,7 +141,7 @@ def test_an_excel_copy_stays_as_written_in_raw(project, data, tmp_path, database
 
 
 def test_named_columns_reach_raw_though_they_are_not_declared(data, emptied):
-    (data / CSV_TABLES["sellers"]).write_text(
+    (data / OLIST_FILES["sellers"]).write_text(
         ',Seller_ID,seller_zip_code_prefix,seller_city,seller_state,"Zoé\'s ""note"" {x}",rowid,a,A,\n'
         "0,s1,01000,santos,SP,n,r,1,2,\n",
         encoding="utf-8",
@@ -175,7 +175,7 @@ def test_dates_that_read_two_ways_need_the_option_which_moves_no_other_file(
     save(data, "orders", FORMS["day first with dots"])
     before = contents(warehouse, ["stg_orders"])
     assert re.match(
-        f"{CSV_TABLES['order_items']}.*--date-order day-first", problems(data, warehouse)
+        f"{OLIST_FILES['order_items']}.*--date-order day-first", problems(data, warehouse)
     )
 
     assert_succeeded(refresh(data, warehouse, "--date-order", "month-first", project=project))

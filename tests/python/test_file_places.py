@@ -7,17 +7,18 @@ import zipfile
 
 import pytest
 from commands import assert_refused, assert_succeeded, run_ingest
+from expected import OLIST_FILES
 from projects import declare
 from support import SAMPLE, STAGING, contents, names_in, query, write
 
-from ingest import CSV_TABLES, load_raw
+from ingest import load_raw
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading.locate import find_files
 from olist_pipeline.reading.places import list_places
 
 pytestmark = pytest.mark.quick
 
-SELLERS = CSV_TABLES["sellers"]
+SELLERS = OLIST_FILES["sellers"]
 
 
 @pytest.fixture
@@ -28,13 +29,13 @@ def folder(tmp_path):
 
 def zip_sample(path, prefix=""):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in CSV_TABLES.values():
+        for name in OLIST_FILES.values():
             archive.write(SAMPLE / name, prefix + name)
     return path
 
 
 def gzip_sample(folder):
-    for name in CSV_TABLES.values():
+    for name in OLIST_FILES.values():
         (folder / f"{name}.gz").write_bytes(gzip.compress((SAMPLE / name).read_bytes()))
     return folder
 
@@ -65,8 +66,8 @@ def test_the_run_says_where_it_read(project, folder, database):
     assert (result.returncode, result.stdout.splitlines()[0]) == (0, f"Reading {archive}")
 
 
-ALL = list(CSV_TABLES.values())
-ITEMS, GEOLOCATION = CSV_TABLES["order_items"], CSV_TABLES["geolocation"]
+ALL = list(OLIST_FILES.values())
+ITEMS, GEOLOCATION = OLIST_FILES["order_items"], OLIST_FILES["geolocation"]
 
 
 def lay(folder, *layers):
@@ -130,7 +131,9 @@ def test_two_deliveries_are_refused_and_both_are_named(folder, case):
 @pytest.mark.parametrize("case", ONE_DELIVERY)
 def test_one_delivery_is_read(folder, case):
     lay(folder, *ONE_DELIVERY[case])
-    sizes = {file.table.file: file.place.size for file in find_files(folder)}
+    sizes = {
+        file.table.file: file.place.size for file in find_files(folder) if file.table.is_on_kaggle
+    }
     assert sizes == {name: (SAMPLE / name).stat().st_size for name in ALL}
 
 
@@ -147,7 +150,7 @@ def test_a_second_download_must_be_identical(folder, name):
     content = (SAMPLE / SELLERS).read_bytes()
     pack = gzip.compress if name.endswith(".gz") else bytes
     copy.write_bytes(pack(content[:99]) + pack(content[99:]))
-    assert len(find_files(folder)) == len(ALL)
+    assert copy not in [file.place.path for file in find_files(folder)]
 
     copy.write_bytes(pack(content.replace(b",SP", b",RJ", 1)))
     with pytest.raises(PipelineError, match=f"(?s)different copies.*{re.escape(copy.name)}"):
@@ -210,10 +213,10 @@ def test_a_missing_file_of_the_owners_is_not_on_kaggle_or_in_the_sample(project,
     ],
 )
 def test_a_likely_file_is_named(data, database, table, name):
-    (data / CSV_TABLES[table]).rename(data / name)
+    (data / OLIST_FILES[table]).rename(data / name)
     with pytest.raises(FileNotFoundError) as raised:
         load_raw(data, database)
-    assert f"Is {data / name} meant? It must be a CSV named {CSV_TABLES[table]}" in str(
+    assert f"Is {data / name} meant? It must be a CSV named {OLIST_FILES[table]}" in str(
         raised.value
     )
 

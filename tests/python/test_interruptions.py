@@ -18,6 +18,7 @@ from support import SAMPLE, names_in, posix_only, write
 
 from ingest import load_raw
 from olist_pipeline import steps
+from olist_pipeline.reading.locate import find_files
 
 pytestmark = pytest.mark.small_project
 
@@ -84,7 +85,8 @@ def test_ctrl_c_leaves_load_raw_as_itself(warehouse, monkeypatch):
 
 def test_a_closed_pipe_tells_the_truth(project, database):
     process = start_refresh(SAMPLE, database, project=project, script="ingest.py")
-    wait_for_line(process, "Reading")
+    for _ in {file.place.origin for file in find_files(SAMPLE)}:
+        wait_for_line(process, "Reading")
     process.stdout.close()
     assert process.wait(240) == 1
     message = process.stderr.read()

@@ -3,10 +3,9 @@
 import pytest
 import yaml
 from commands import assert_succeeded, refresh
-from expected import Expected, assert_same_rows, read_csv
+from expected import OLIST_FILES, Expected, assert_same_rows, read_csv
 from support import KNOWN_MARTS, ROOT, SAMPLE, contents, query
 
-from ingest import CSV_TABLES
 from scripts.generate_data import generate
 
 pytestmark = pytest.mark.quick
@@ -34,7 +33,7 @@ def test_the_item_fact_has_one_row_per_item_not_per_order(sample_warehouse):
     assert orders < keys == rows
 
 
-@pytest.mark.parametrize("table", CSV_TABLES)
+@pytest.mark.parametrize("table", OLIST_FILES)
 def test_a_raw_table_is_its_file_as_text_and_in_order(sample_warehouse, table):
     rows = read_csv(SAMPLE, table)
     columns = query(sample_warehouse, f"describe raw.{table}")
@@ -60,9 +59,10 @@ def test_marts_are_described_in_the_database_and_use_types_that_bi_tools_read(sa
 
 def test_the_load_is_recorded(sample_warehouse):
     record = "select table_name, file_name, row_count, byte_count from raw_meta.loaded_files"
+    record += f" where table_name in {list(OLIST_FILES)}"
     assert sorted(query(sample_warehouse, record)) == sorted(
         (table, name, len(read_csv(SAMPLE, table)), (SAMPLE / name).stat().st_size)
-        for table, name in CSV_TABLES.items()
+        for table, name in OLIST_FILES.items()
     )
     [(loaded_at, folder, latest)] = query(
         sample_warehouse,

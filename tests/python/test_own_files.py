@@ -45,7 +45,7 @@ def test_a_missing_kept_file_is_listed_with_the_others(project, database, file):
 
 
 def test_a_kept_file_is_no_part_of_the_delivery_around_it(project, database):
-    data = shutil.copytree(SAMPLE, project / "data")
+    data = shutil.copytree(SAMPLE, project / "data", dirs_exist_ok=True)
     write(data / "targets.csv", "month,target\n2018-01,1\n")
     write(data / "own" / "targets.csv", "month,target\n2018-01,2\n")
     declare(project, "targets", TARGETS)
@@ -95,7 +95,7 @@ def test_one_of_olists_files_can_state_its_notation_too(project, data, database)
 def faults_of(tmp_path_factory):
     """Gives the problem of each row, by its label, for a list of towns."""
     project = copy_without_unit_tests(tmp_path_factory.mktemp("towns") / "project")
-    data = shutil.copytree(SAMPLE, project / "data")
+    data = shutil.copytree(SAMPLE, project / "data", dirs_exist_ok=True)
     write(data / "towns.csv", "town,state,people,note\nContagem,MG,1,#urgent!\nSumé,PB,2,#REF!\n")
     declare(project, "towns", TOWNS)
     assert_succeeded(refresh(data, project / "olist.duckdb", project=project))

@@ -27,7 +27,7 @@ REFUSED = "refused"
 def connection(tmp_path_factory):
     """Its load had --date-order, which must not reach any of these tables."""
     project = copy_without_unit_tests(tmp_path_factory.mktemp("kinds") / "project")
-    data = shutil.copytree(SAMPLE, project / "data")
+    data = shutil.copytree(SAMPLE, project / "data", dirs_exist_ok=True)
     for table, notation in TABLES.items():
         write(data / f"{table}.csv", f"{','.join(KINDS)}\n2018-01-31,-1,Não,2,3\n")
         declare(project, table, KINDS, **notation)

@@ -5,9 +5,10 @@ import re
 
 import pytest
 from commands import assert_refused, assert_succeeded, refresh
+from expected import OLIST_FILES
 from support import edited, names_in, replace_in
 
-from ingest import CSV_TABLES, load_raw
+from ingest import load_raw
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading import table
 
@@ -55,17 +56,17 @@ DAMAGED = {
 @pytest.mark.parametrize("damage", DAMAGED)
 def test_a_damaged_file_is_refused(data, warehouse, damage):
     content, cause = DAMAGED[damage]
-    (data / CSV_TABLES["sellers"]).write_bytes(content)
+    (data / OLIST_FILES["sellers"]).write_bytes(content)
     before = warehouse.read_bytes()
-    with pytest.raises(PipelineError, match=f"^{re.escape(CSV_TABLES['sellers'])}.*{cause}"):
+    with pytest.raises(PipelineError, match=f"^{re.escape(OLIST_FILES['sellers'])}.*{cause}"):
         load_raw(data, warehouse)
     assert warehouse.read_bytes() == before
     assert names_in(warehouse.parent) == ["olist.duckdb"]
 
 
 def test_a_refresh_reports_all_damaged_files_at_once(project, data, warehouse):
-    (data / CSV_TABLES["orders"]).write_bytes(b"")
-    (data / CSV_TABLES["sellers"]).write_bytes(HEADER + b"a,1,s\xe3o,SP\nb,1")
+    (data / OLIST_FILES["orders"]).write_bytes(b"")
+    (data / OLIST_FILES["sellers"]).write_bytes(HEADER + b"a,1,s\xe3o,SP\nb,1")
     assert_refused(
         refresh(data, warehouse, project=project), "the file is empty", "not UTF-8", "cut short"
     )
@@ -75,12 +76,12 @@ def test_a_file_that_another_program_holds_is_named(data, database, monkeypatch)
     real_open = pathlib.Path.open
 
     def open_as_on_windows(path, *arguments, **options):
-        if path.name == CSV_TABLES["orders"]:
+        if path.name == OLIST_FILES["orders"]:
             raise PermissionError(13, "Permission denied")
         return real_open(path, *arguments, **options)
 
     monkeypatch.setattr(pathlib.Path, "open", open_as_on_windows)
-    with pytest.raises(PipelineError, match=f"{CSV_TABLES['orders']}.*If Excel"):
+    with pytest.raises(PipelineError, match=f"{OLIST_FILES['orders']}.*If Excel"):
         load_raw(data, database)
 
 
@@ -88,7 +89,7 @@ def test_a_file_that_is_still_being_written_is_refused(data, database, monkeypat
     find_header = table.find_header
 
     def find_header_while_it_grows(path, declared):
-        if path.name == CSV_TABLES["sellers"]:
+        if path.name == OLIST_FILES["sellers"]:
             path.write_bytes(path.read_bytes() + ROW)
         return find_header(path, declared)
 
@@ -109,7 +110,7 @@ def test_a_file_that_is_still_being_written_is_refused(data, database, monkeypat
     ],
 )
 def test_only_a_misspelling_is_offered(data, database, name, column, written, is_offered):
-    replace_in(data / CSV_TABLES[name], column, written)
+    replace_in(data / OLIST_FILES[name], column, written)
     with pytest.raises(PipelineError, match=f"lacks the column {column}") as raised:
         load_raw(data, database)
     assert (written in str(raised.value)) == is_offered

@@ -5,9 +5,8 @@ import sys
 
 import pytest
 from commands import assert_succeeded, run
+from expected import OLIST_FILES
 from support import ROOT, SAMPLE, names_in, posix_only, query
-
-from ingest import CSV_TABLES
 
 
 def generate(folder, *arguments):
@@ -19,17 +18,17 @@ def test_the_same_seed_gives_the_same_files_and_another_seed_others(tmp_path):
         assert_succeeded(generate(tmp_path / name, "--scale", 0.003, "--seed", seed))
     a, b, c = ([path.read_bytes() for path in sorted((tmp_path / n).iterdir())] for n in "abc")
     assert a == b != c
-    orders = CSV_TABLES["orders"]
+    orders = OLIST_FILES["orders"]
     assert (tmp_path / "a" / orders).read_bytes() == (SAMPLE / orders).read_bytes()
 
 
 def test_the_generator_overwrites_nothing(tmp_path):
-    (tmp_path / CSV_TABLES["sellers"]).write_text("mine")
+    (tmp_path / OLIST_FILES["sellers"]).write_text("mine")
     result = generate(tmp_path, "--scale", 0.003)
     assert result.returncode == 1
     assert "already holds" in result.stderr
-    assert names_in(tmp_path) == [CSV_TABLES["sellers"]]
-    assert (tmp_path / CSV_TABLES["sellers"]).read_text() == "mine"
+    assert names_in(tmp_path) == [OLIST_FILES["sellers"]]
+    assert (tmp_path / OLIST_FILES["sellers"]).read_text() == "mine"
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_other_names_give_the_same_figures_and_the_same_guard(
     assert_refused(run_ingest(data, warehouse, project=project), "earlier stage: 3,")
 
 
-def test_capitals_in_the_lists_change_nothing(project, data, warehouse):
+def test_capitals_in_the_lists_change_nothing(project, data, database):
     rename(data, "delivered", "unavailable", count=40)
     unavailable = {
         o["order_id"] for o in read_csv(data, "orders") if o["order_status"] == "unavailable"
@@ -58,9 +58,9 @@ def test_capitals_in_the_lists_change_nothing(project, data, warehouse):
     for status in ("unavailable]", "[delivered]", "[created,"):
         replace_in(project / "dbt_project.yml", status, status.title())
 
-    result = refresh(data, warehouse, project=project)
+    result = refresh(data, database, project=project)
     assert (result.returncode, result.stderr) == (0, "")
-    assert_same_rows(query(warehouse, "from fct_orders"), Expected(data).fct_orders())
+    assert_same_rows(query(database, "from fct_orders"), Expected(data).fct_orders())
 
 
 @pytest.mark.parametrize(
