@@ -120,7 +120,6 @@
         'number': 'not a number, such as -0.125 or 1,045.13; write it in full, without a unit',
     } -%}
     case
-        when not regexp_matches({{ column }}, '\d') then '{{ unreadable[kind] }}'
         {%- if not number_kinds()[kind].sign %}
             when regexp_matches({{ column }}, '^\D*[-\x{2212}]\D*\d') then 'must not be negative'
         {%- endif %}

@@ -157,7 +157,7 @@
             rowid + 1 as row_number,
             {{ row_key(table) }} as row_key,
             {%- for name in names %}
-                {{ parse(quoted_name(name), table.columns[name].kind, table.decimal_mark) }} as {{ quoted_name(name) }},
+                {{ parse_column(table, name) }} as {{ quoted_name(name) }},
             {%- endfor %}
         from {{ table.relation }}
         {{ join_date_order(table) if dated_names }}

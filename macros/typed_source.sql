@@ -14,7 +14,7 @@
             {%- for name, rule in table.columns.items() %}
                 {%- set column = quoted_name(name) %}
                 coalesce(
-                    {{ parse(column, rule.kind, table.decimal_mark) }},
+                    {{ parse_column(table, name) }},
                     case when {{ 'true' if rule.required else 'not ' ~ is_missing(column) }} then error(concat(
                         {{ literal('Cannot read raw.' ~ table.name ~ '.' ~ name ~ ': "') }},
                         left({{ column }}, 80),
@@ -39,16 +39,21 @@
 
 
 {#- One column of a raw table, read as sources.yml declares it. A bad value is null. -#}
+{% macro parse_column(table, name) -%}
+    {{ parse(quoted_name(name), table.columns[name].kind, table.decimal_mark) }}
+{%- endmacro %}
+
+
+{#- The same, for a test that knows the table only by its name. -#}
 {% macro parse_declared(table_name, name) -%}
     {%- if execute -%}
-        {%- set table = declared_tables()[table_name] -%}
-        {{ parse(quoted_name(name), table.columns[name].kind, table.decimal_mark) }}
+        {{ parse_column(declared_tables()[table_name], name) }}
     {%- endif -%}
 {%- endmacro %}
 
 
 {#- A raw value as one of the project's kinds of value, or null if it is missing or not of that kind. -#}
-{% macro parse(column, kind, decimal_mark=none) -%}
+{% macro parse(column, kind, decimal_mark) -%}
     {%- set pad = '[' ~ padding() ~ ']*' -%}
     {%- if kind == 'comment' -%}
         {#- A customer's "N/a" is a comment. Only an exact marker, such as NULL, is a missing value. -#}
