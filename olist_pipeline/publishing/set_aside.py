@@ -1,4 +1,4 @@
-"""The three rules by which a run puts something in the schema set_aside.
+"""The rules by which a run puts something in the schema set_aside.
 
 Each returns a note for every relation that it copied or moved.
 """

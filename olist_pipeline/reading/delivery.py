@@ -4,12 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from olist_pipeline.database import (
-    Connection,
-    Relation,
-    has_table,
-    raw_table,
-)
+from olist_pipeline.database import Connection, Relation, has_table, raw_table
 from olist_pipeline.declaration import acceptable_checks
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.reading.locate import InputFile

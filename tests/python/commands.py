@@ -21,8 +21,8 @@ def run_ingest(data, database, *arguments, project):
     return run_script(project / "ingest.py", ["--data", data, "--database", database, *arguments])
 
 
-def dbt(project, *arguments, env=None):
-    return run_dbt(project, arguments, env)
+def dbt(project, *arguments):
+    return run_dbt(project, arguments)
 
 
 def refresh_process(*arguments, **options):

@@ -25,18 +25,18 @@ def run_script(script, arguments, env=None):
     return result
 
 
-def run_dbt(project, arguments, env=None):
+def run_dbt(project, arguments):
     from dbt.cli.main import dbtRunner
 
     command = ["dbt", *map(str, arguments), "--no-use-colors"]
-    with _like_a_new_process(command, env) as result, chdir(project):
+    with _like_a_new_process(command) as result, chdir(project):
         outcome = dbtRunner().invoke(command[1:])
         result.returncode = 2 if outcome.exception else int(not outcome.success)
     return result
 
 
 @contextmanager
-def _like_a_new_process(command, env):
+def _like_a_new_process(command, env=None):
     """Capture the output, and afterwards release all that the end of a process would."""
     import dbt.cli.main  # noqa: F401  (dbt's modules import each other, and this one must be first)
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager

@@ -63,6 +63,11 @@ def copy_small_project(target):
     return target
 
 
+def add_to_sources(project, text):
+    with (project / "models" / "sources.yml").open("a", encoding="utf-8") as sources:
+        sources.write(text)
+
+
 def declare(project, table, kinds, **meta):
     """Add a file to sources.yml, with a staging view. `kinds` has each column's kind, or its meta."""
     columns = [
@@ -74,8 +79,7 @@ def declare(project, table, kinds, **meta):
         "config": {"meta": {"file": f"{table}.csv", **meta}},
         "columns": columns,
     }
-    with (project / "models" / "sources.yml").open("a", encoding="utf-8") as sources:
-        sources.write(f"      - {json.dumps(entry)}\n")
+    add_to_sources(project, f"      - {json.dumps(entry)}\n")
     view = f"{{{{ typed_source(source('olist_raw', '{table}')) }}}}"
     write(project / "models" / "staging" / f"stg_{table}.sql", view)
 

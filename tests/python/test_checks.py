@@ -8,6 +8,7 @@ import duckdb
 import pytest
 from commands import assert_refused, dbt, refresh
 from expected import OLIST_FILES, read_csv
+from projects import add_to_sources
 from support import (
     KNOWN_MARTS,
     OTHER_MODELS,
@@ -162,11 +163,6 @@ TENTH_FILE = """
           - {name: seller_id, config: {meta: {kind: id, found_in: sellers}}}
           - {name: amount, config: {meta: {kind: money, required: true}}}
 """
-
-
-def add_to_sources(project, text):
-    with (project / "models" / "sources.yml").open("a") as sources:
-        sources.write(text)
 
 
 def test_the_rules_of_a_file_that_no_model_reads_stop_a_refresh(project, data, warehouse):

@@ -192,10 +192,7 @@ def test_a_folder_of_parts_is_called_what_it_is(folder, beside):
 
 def test_a_missing_file_of_the_owners_is_not_on_kaggle_or_in_the_sample(project, database):
     sample = shutil.copytree(SAMPLE, project / "data" / "sample")
-    with (project / "models" / "sources.yml").open("a") as sources:
-        sources.write(
-            "      - {name: goal, config: {meta: {file: goal.csv}}, columns: [{name: a}]}"
-        )
+    declare(project, "goal", {"a": "text"})
     result = run_ingest(sample, database, project=project)
     assert_refused(result, "goal.csv is your own file")
     assert "kaggle" not in result.stderr

@@ -6,7 +6,7 @@ import sys
 import duckdb
 import pytest
 from commands import assert_refused, assert_succeeded, ingest_process, refresh, run
-from projects import SMALL_MARTS
+from projects import SMALL_MARTS, add_to_sources
 from support import (
     SAMPLE,
     contents,
@@ -57,8 +57,7 @@ def crash_after(database, sql):
 def test_own_objects_survive_a_refresh_and_an_ingest(project, warehouse):
     with duckdb.connect(warehouse) as connection:
         connection.execute(OWN_OBJECTS)
-    with (project / "models" / "sources.yml").open("a") as sources:
-        sources.write("      - name: budget\n")
+    add_to_sources(project, "      - name: budget\n")
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     load_raw(SAMPLE, warehouse)
 
