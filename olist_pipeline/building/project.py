@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.building.failures import describe_failure, describe_warning
 from olist_pipeline.building.fingerprint import Stamp, project_fingerprint
+from olist_pipeline.building.missing_refs import missing_refs
 from olist_pipeline.building.preconditions import lost_tests, stray_profile, writes_outside
 from olist_pipeline.built import Built
 from olist_pipeline.database import Connection, Relation
@@ -114,10 +115,14 @@ class DbtProject:
         with dbt_environment(self._database):
             outcome = self._invoke(command, self._manifest, [follow])
             results = outcome.result.results
+            # This comes first, because a missing ref() may be why a model or a test has failed.
+            faults = missing_refs(self._manifest, connection)
             if not outcome.success or any(result.status not in _NO_FAILURE for result in results):
                 problems = self.relation_of("input_problems")
                 hint = "" if self._verbose else " Add --verbose to see dbt's log."
-                raise PipelineError(describe_failure(results, connection, problems) + hint)
+                faults.append(describe_failure(results, connection, problems) + hint)
+            if faults:
+                raise PipelineError("\n".join(faults))
             warned = [result for result in results if result.status == "warn"]
             warnings = [describe_warning(result, connection) for result in warned]
 

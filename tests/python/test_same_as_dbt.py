@@ -30,8 +30,9 @@ PROJECTS = {
     "a hook at the start": {
         "dbt_project.yml": "on-run-start: \"insert into audit select count(*) from {{ ref('dim_sellers') }}\"\n",
     },
-    "a mart that is read without ref()": {
-        "models/before.sql": TABLE + "select count(*) as n from {{ schema }}.dim_sellers",
+    "a mart that is read as a source": {
+        "models/previous.yml": "sources: [{name: previous, schema: analytics, tables: [{name: dim_sellers}]}]",
+        "models/before.sql": TABLE + "select count(*) as n from {{ source('previous', 'dim_sellers') }}",
         "models/marts/dim_sellers.sql": "-- depends_on: {{ ref('before') }}\n",
     },
     "a stored view": {
