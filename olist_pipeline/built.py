@@ -1,9 +1,13 @@
 """A table or view that the project builds or loads, and whether it keeps history."""
 
+import ast
 import re
 from typing import NamedTuple
 
 from olist_pipeline.database import Relation
+from olist_pipeline.sql_text import names_in
+
+_THIS = "__this__"
 
 
 class Built(NamedTuple):
@@ -20,7 +24,7 @@ class Built(NamedTuple):
             return True
         if self.resource_type != "model" or self.materialization == "view":
             return False
-        return self.materialization in ("incremental", None) or _uses_this(self.code)
+        return self.materialization in ("incremental", None) or self._uses_of_own_table() > 0
 
     @property
     def is_known_history(self) -> bool:
@@ -29,19 +33,37 @@ class Built(NamedTuple):
 
     def continues(self, earlier: "Built") -> bool:
         """Whether building this adds to the history that `earlier` left under the same name."""
-        keeps_rows = self.materialization in ("incremental", earlier.materialization)
-        return self.keeps_history and keeps_rows
+        if self.materialization == "incremental" or self.resource_type == "snapshot":
+            return True
+        # A model that lost one use of its table may still ask whether it exists, and not read it.
+        is_same_kind = self.materialization == earlier.materialization
+        return is_same_kind and self._uses_of_own_table() >= earlier._uses_of_own_table()
+
+    def _uses_of_own_table(self) -> int:
+        """How often the code has `this` in Jinja, `dbt.this` in Python, or the table's name.
+
+        These do not count in a comment, or in a hook that is written in quotes.
+        """
+        if "this" not in self.code and self.relation.folded.name not in self.code.lower():
+            return 0  # This is the usual case, and reading the code takes time.
+        if re.search(r"(?m)^def model\(", self.code):
+            parts = ast.walk(ast.parse(self.code))
+            attributes = [ast.unparse(part) for part in parts if isinstance(part, ast.Attribute)]
+            return attributes.count("dbt.this")
+
+        names = names_in(_without_jinja(self.code))
+        by_name = sum(name[-2:] == self.relation.folded for name in names)
+        return by_name + sum(part.count(_THIS) for name in names for part in name)
 
 
-def _uses_this(code: str) -> bool:
-    """Whether a model refers to its own table, as `this` in Jinja or `dbt.this` in Python.
-
-    The word does not count in a comment, or in a hook that is written in quotes.
-    """
+def _without_jinja(code: str) -> str:
+    """A model's SQL, in which all that is left of the Jinja is a mark for each `this`."""
     from jinja2 import Environment  # dbt has imported it by now, and --help need not wait for it
 
-    if "this" not in code:
-        return False
-    if re.search(r"(?m)^def model\(", code):
-        return "dbt.this" in code
-    return any((kind, text) == ("name", "this") for _, kind, text in Environment().lex(code))
+    pieces = []
+    for _, kind, text in Environment().lex(code):
+        if kind == "data":
+            pieces.append(text)
+        elif (kind, text) == ("name", "this"):
+            pieces.append(_THIS)
+    return " ".join(pieces)

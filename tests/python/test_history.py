@@ -60,8 +60,12 @@ def test_history_that_another_branch_replaces_is_copied_once(project, warehouse,
         "to_view": (incremental, "select 'new' as seller_id"),
         "to_table_with_this": (incremental, table + " -- {{ this }}"),
         "grown_to_table": (grown, table),
+        "commented_out": (grown, grown.replace("{% if", " -- {% if")),
+        "read_commented_out": (grown, grown.replace(" union all from {{ this }}", "\n-- union all from {{ this }}\n")),
+        "read_deleted": (grown, grown.replace(" union all from {{ this }}", "")),
         "goes_on": (grown, incremental),
-    }
+        "edited": (grown + " -- {{ this }}", grown + " where true"),
+    }  # fmt: skip
     for name, (first, _) in branches.items():
         write(project / "models" / f"{name}.sql", first)
     if built_by == "a refresh":
@@ -72,11 +76,11 @@ def test_history_that_another_branch_replaces_is_copied_once(project, warehouse,
 
     for name, (_, second) in branches.items():
         write(project / "models" / f"{name}.sql", second)
-    for notes in (4, 0):
+    for notes in (7, 0):
         result = refresh(SAMPLE, database, project=project)
         assert_succeeded(result)
         assert result.stdout.count("it holds history") == notes
-    replaced = branches.keys() - {"goes_on"}
+    replaced = branches.keys() - {"goes_on", "edited"}
     assert set_aside(database) == {f"analytics_{name}": history for name in replaced}
     assert query(database, "from to_table, to_view") == [("new", "new")]
 
@@ -141,6 +145,12 @@ def test_the_sample_leaves_no_row_in_real_history(project, warehouse, other_data
         ("table", "def model(dbt, session):\n    return {{1: 2}[1]: 'this'}", False),
         ("table", "-- this is no history\n{# nor is this #} select 'this' as this", False),
         ("table", "{{ config(post_hook='create index i on {{ this }} (a)') }} select 1 as a", False),
+        ("table", "select 1 -- union all from {{ this }}", False),
+        ("table", "select 'é' /* union all\nfrom {{ this }} */", False),
+        ("table", "def model(dbt, session):\n    # old = dbt.this\n    return None", False),
+        ("table", "select '--' union all from {{ this }}", True),
+        ("table", "{{ config(alias='--') }} {# -- #} from query_table('{{ this }}')", True),
+        ("table", "select 1 union all from Analytics.Mine", True),
         ("view", "select '{{ this }}' as name", False),
     ],
 )  # fmt: skip
