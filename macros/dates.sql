@@ -91,7 +91,7 @@
 {% macro join_date_order(table) -%}
     {%- set columns = [] -%}
     {%- for name, rule in table.columns.items() if is_dated(rule.kind) -%}
-        {%- do columns.append(quoted_name(name)) -%}
+        {%- do columns.append(raw_column(name)) -%}
     {%- endfor -%}
     {%- set above_12 = '(1[3-9]|2\\d|3[01])' -%}
     {%- if columns and table.date_order -%}

@@ -2,14 +2,14 @@
 {% macro declared_tables() -%}
     {%- set tables = {} -%}
     {%- for node in (graph.sources.values() if execute else []) if node.source_name == 'olist_raw' -%}
+        {%- set key = as_list(node.meta.get('key', [])) -%}
         {%- set columns = {} -%}
         {%- for name, column in node.columns.items() -%}
-            {%- set rule = {'kind': 'text'} -%}
+            {%- set rule = {'kind': 'text', 'required': name in key} -%}
             {%- do rule.update(column.meta) -%}
             {%- do rule.update(column.config.meta) -%}
             {%- do columns.update({name: rule}) -%}
         {%- endfor -%}
-        {%- set key = node.meta.get('key', []) -%}
         {%- do tables.update({node.name: {
             'name': node.name,
             'relation': node.relation_name,
@@ -18,11 +18,23 @@
             'on_kaggle': node.meta.get('on_kaggle'),
             'decimal_mark': node.meta.get('decimal_mark'),
             'date_order': node.meta.get('date_order'),
-            'key': [key] if key is string else key,
+            'key': key,
             'columns': columns,
         }}) -%}
     {%- endfor -%}
     {%- do return(tables) -%}
+{%- endmacro %}
+
+
+{#- An entry that takes a list may also be one value, as in `key: month`. -#}
+{% macro as_list(entry) -%}
+    {%- do return(entry if entry is sequence and entry is not string and entry is not mapping else [entry]) -%}
+{%- endmacro %}
+
+
+{#- A declared column in its raw table. The loader adds a _ to two names that our SQL needs. -#}
+{% macro raw_column(name) -%}
+    {{ quoted_name(name ~ '_' if name | lower in ('rowid', '_date_order') else name) }}
 {%- endmacro %}
 
 
@@ -42,7 +54,7 @@
             {%- for entry in rule if entry not in ['kind', 'required', 'found_in'] -%}
                 {%- do faults.append(column ~ ' has the unknown entry "' ~ entry ~ '"') -%}
             {%- endfor -%}
-            {%- if rule.get('required', false) is not boolean -%}
+            {%- if rule.required is not boolean -%}
                 {%- do faults.append(column ~ ' has required: "' ~ rule.required ~ '", not true or false') -%}
             {%- endif -%}
             {%- if 'found_in' in rule and name not in tables.get(rule.found_in | string, {}).get('columns', {}) -%}

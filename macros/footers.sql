@@ -7,7 +7,7 @@
 -#}
 {% macro footers(table) %}
     {% set name = (table.key or table.columns) | first %}
-    {% set label = quoted_name(name) %}
+    {% set label = raw_column(name) %}
     {% set is_total = is_summary_label(label, 'tota(l|ls|is|ux)') %}
     select
         {{ literal(table.file) }} as file_name,
@@ -58,12 +58,12 @@
     a letter and a digit.
 -#}
 {% macro lacks_olists_id(table, name) -%}
-    {%- set id = parse_text(quoted_name(name)) -%}
+    {%- set id = parse_text(raw_column(name)) -%}
     {%- set other_values -%}
-        concat(''{% for other in table.columns if other != name %}, {{ quoted_name(other) }}{% endfor %})
+        concat(''{% for other in table.columns if other != name %}, {{ raw_column(other) }}{% endfor %})
     {%- endset -%}
     (
-        (select strlen({{ quoted_name(name) }}) = 32 from {{ table.relation }} where rowid = 0)
+        (select strlen({{ raw_column(name) }}) = 32 from {{ table.relation }} where rowid = 0)
         and not regexp_full_match({{ id }}, '(?i)\w{32}|\S*([a-z]\S*\d|\d\S*[a-z])\S*')
         and not regexp_matches({{ other_values }}, '(?i)[a-z]')
     )

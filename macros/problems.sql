@@ -33,8 +33,9 @@
                     {{ literal(name) }} as column_name,
                     rowid + 1 as row_number,
                     {{ key }} as row_key,
-                    {{ quoted_name(name) }} as value,
-                    {{ rule.required | default(false) }} as is_required,
+                    {{ raw_column(name) }} as value,
+                    {{ rule.required }} as is_required,
+                    {{ literal(why_required(table, name)) }} as why_required,
                     {{ '_date_order,' if is_dated(rule.kind) }}
                 from {{ table.relation }} {{ date_order if is_dated(rule.kind) }}
             {% endset %}
@@ -52,7 +53,7 @@
             row_key,
             value,
             case
-                when {{ is_missing('value') }} then 'a value is required'
+                when {{ is_missing('value') }} then why_required
                 when {{ is_error_cell('value') }}
                     then 'a spreadsheet''s error in place of a value; mend the formula, or take the value from the original file'
                 else {{ why_unreadable('value', group.kind, group.table) }}
@@ -66,6 +67,15 @@
         {{ 'union all' if not loop.last }}
     {% endfor %}
 {% endmacro %}
+
+
+{#- What to say of a missing value in a column that is required. -#}
+{% macro why_required(table, name) -%}
+    a value is required
+    {%- if name in table.key and not table.on_kaggle -%}
+        , because a key needs a value; delete the row if it holds a total or, if blanks are real, give the column required: false in models/sources.yml
+    {%- endif -%}
+{%- endmacro %}
 
 
 {#- Why parse() gives null for a value that is neither missing nor an error cell. -#}
@@ -92,10 +102,22 @@
 
 {#- Every row of a raw table whose key is on another row too. -#}
 {% macro repeated_keys(table) %}
-    {% set rows = readable_rows(table, table.key) %}
-    {% set key = quoted_names(table.key) %}
+    {#- The parts are numbered, because a column's own name could be one that this query uses. #}
+    {% set parts = {} %}
+    {% for name in table.key %}
+        {% do parts.update({'part_' ~ loop.index: name}) %}
+    {% endfor %}
+    {% set key = parts | join(', ') %}
+    {% set rows %}(
+        select
+            rowid + 1 as row_number,
+            {%- for part, name in parts.items() %}
+                {{ key_part(table, name) }} as {{ part }},
+            {%- endfor %}
+        from {{ rows_for_reading(table, table.key) }}
+    ){% endset %}
     select
-        file_name,
+        {{ literal(table.file) }} as file_name,
         {{ literal(table.key | join(' + ')) }} as column_name,
         row_number,
         null as row_key,
@@ -106,21 +128,38 @@
 {% endmacro %}
 
 
+{#- One column of a key. A null equals no other null, so a value that may be missing becomes ''. -#}
+{% macro key_part(table, name) -%}
+    {%- if table.columns[name].required -%}
+        {{ parse_column(table, name) }}
+    {%- else -%}
+        coalesce(
+            ({{ parse_column(table, name) }})::varchar,
+            case when {{ is_missing(raw_column(name)) }} then '' end
+        )
+    {%- endif -%}
+{%- endmacro %}
+
+
 {#- The rows of a raw table whose value in the column `name` is not in that of the table `other`. -#}
 {% macro broken_links(table, name, other) %}
     select
-        file_name,
+        {{ literal(table.file) }} as file_name,
         {{ literal(name) }} as column_name,
         row_number,
         null as row_key,
-        {{ quoted_name(name) }}::varchar as value,
+        value,
         {{ literal('the ' ~ name | replace('_id', '') ~ ' is not in the ' ~ other.name ~ ' file') }} as problem
-    from {{ readable_rows(table, [name]) }}
+    from (
+        select rowid + 1 as row_number, ({{ parse_column(table, name) }})::varchar as value
+        from {{ rows_for_reading(table, [name]) }}
+    )
     anti join (
-        select {{ quoted_name(name) }}::varchar as _known from {{ readable_rows(other, [name]) }}
+        select ({{ parse_column(other, name) }})::varchar as known
+        from {{ rows_for_reading(other, [name]) }}
         union all
         select null  -- A missing value breaks no link.
-    ) on {{ quoted_name(name) }}::varchar is not distinct from _known
+    ) on value is not distinct from known
 {% endmacro %}
 
 
@@ -147,10 +186,6 @@
 
 {#- Some columns of a raw table with each row's number. Unlike typed_source(), a bad value is null. -#}
 {% macro readable_rows(table, names) -%}
-    {%- set dated_names = [] -%}
-    {%- for name in names if is_dated(table.columns[name].kind) -%}
-        {%- do dated_names.append(name) -%}
-    {%- endfor -%}
     (
         select
             {{ literal(table.file) }} as file_name,
@@ -159,16 +194,24 @@
             {%- for name in names %}
                 {{ parse_column(table, name) }} as {{ quoted_name(name) }},
             {%- endfor %}
-        from {{ table.relation }}
-        {{ join_date_order(table) if dated_names }}
+        from {{ rows_for_reading(table, names) }}
     )
+{%- endmacro %}
+
+
+{#- A raw table for a `from`, with all that parse_column() needs to read these columns of it. -#}
+{% macro rows_for_reading(table, names) -%}
+    {{ table.relation }}
+    {%- for name in names if is_dated(table.columns[name].kind) %}
+        {{ join_date_order(table) if loop.first }}
+    {%- endfor %}
 {%- endmacro %}
 
 
 {#- Text to search a file for, such as "order_id 00125cb6". Null for a table without a key. -#}
 {% macro row_key(table) -%}
     {%- if table.key -%}
-        {{ literal(table.key[0] ~ ' ') }} || {{ quoted_name(table.key[0]) }}
+        {{ literal(table.key[0] ~ ' ') }} || {{ raw_column(table.key[0]) }}
     {%- else -%}
         null::varchar
     {%- endif -%}

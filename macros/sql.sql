@@ -4,12 +4,6 @@
 {%- endmacro %}
 
 
-{#- Any texts as SQL names, with commas between them. -#}
-{% macro quoted_names(names) -%}
-    {% for name in names %}{{ quoted_name(name) }}{{ ', ' if not loop.last }}{% endfor %}
-{%- endmacro %}
-
-
 {#- Any text as an SQL string. -#}
 {% macro literal(text) -%}
     '{{ text | replace("'", "''") }}'

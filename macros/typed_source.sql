@@ -12,7 +12,7 @@
         {%- do refuse_declaration(notation_faults(table)) -%}
         select
             {%- for name, rule in table.columns.items() %}
-                {%- set column = quoted_name(name) %}
+                {%- set column = raw_column(name) %}
                 coalesce(
                     {{ parse_column(table, name) }},
                     case when {{ 'true' if rule.required else 'not ' ~ is_missing(column) }} then error(concat(
@@ -20,7 +20,7 @@
                         left({{ column }}, 80),
                         '". The view input_problems lists every such value.'
                     )) end
-                ) as {{ column }},
+                ) as {{ quoted_name(name) }},
             {%- endfor %}
         from {{ source_table }} {{ join_date_order(table) }}
     {%- endif -%}
@@ -40,7 +40,7 @@
 
 {#- One column of a raw table, read as sources.yml declares it. A bad value is null. -#}
 {% macro parse_column(table, name) -%}
-    {{ parse(quoted_name(name), table.columns[name].kind, table.decimal_mark) }}
+    {{ parse(raw_column(name), table.columns[name].kind, table.decimal_mark) }}
 {%- endmacro %}
 
 

@@ -78,11 +78,13 @@ def _table(entry: dict[str, Any]) -> Table:
     rules = {str(column["name"]): _meta(column) for column in entry["columns"]}
     if not rules:
         raise KeyError("columns")
+    key = _meta(entry).get("key", [])
+    key = [key] if isinstance(key, str) else key
     return Table(
         name=entry["name"],
         file=_meta(entry)["file"].replace("\\", "/"),
         kinds={column: rule.get("kind", "text") for column, rule in rules.items()},
-        required={column for column, rule in rules.items() if rule.get("required")},
+        required={column for column, rule in rules.items() if rule.get("required", column in key)},
         is_on_kaggle=bool(_meta(entry).get("on_kaggle")),
     )
 

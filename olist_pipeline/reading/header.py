@@ -92,7 +92,7 @@ def _header_at(row: _Candidate, lines: list[str], table: Table) -> Header:
 
     # Undeclared columns are left out where they can be, since one may hold a formula that was
     # filled down past the last row.
-    data_columns = list(table.kinds) if table.required else [name for name in names if name]
+    data_columns = map(_raw_name, table.kinds) if table.required else filter(None, names)
     data_positions = [names.index(name) for name in data_columns]
     return Header(table, row.delimiter, lines[: row.last_line], names, width, data_positions)
 
@@ -106,15 +106,20 @@ def _raw_names(cells: list[str], table: Table) -> list[str]:
             "Keep the right one, and rename or delete the other."
         )
     names = []
-    taken = {"rowid"}  # DuckDB's own, which gives input_problems its row numbers
+    taken = {_raw_name(column).lower() for column in table.kinds}
     last_named = max(position for position, cell in enumerate(cells) if cell)
     for cell in cells[: last_named + 1]:
-        name = declared.get(_plain(cell), cell)
-        while name and name.lower() in taken:
+        name = _raw_name(declared.get(_plain(cell), cell))
+        while name and name.lower() in taken and _plain(cell) not in declared:
             name += "_"
         taken.add(name.lower())
         names.append(name)
     return names
+
+
+def _raw_name(column: str) -> str:
+    """No column may hide DuckDB's own rowid, or the one that macros/dates.sql adds."""
+    return f"{column}_" if column.lower() in ("rowid", "_date_order") else column
 
 
 def _why_no_header(lines: list[str], table: Table) -> str:
