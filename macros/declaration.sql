@@ -18,6 +18,7 @@
             'on_kaggle': node.meta.get('on_kaggle'),
             'decimal_mark': node.meta.get('decimal_mark'),
             'date_order': node.meta.get('date_order'),
+            'not_totals': as_list(node.meta.get('not_totals', [])),
             'key': key,
             'columns': columns,
         }}) -%}
@@ -42,10 +43,13 @@
 {% macro check_declaration(tables) -%}
     {%- set faults = [] -%}
     {%- for table in tables.values() -%}
-        {%- for entry in table.meta if entry not in ['file', 'key', 'on_kaggle', 'decimal_mark', 'date_order'] -%}
+        {%- for entry in table.meta if entry not in ['file', 'key', 'on_kaggle', 'decimal_mark', 'date_order', 'not_totals'] -%}
             {%- do faults.append(table.name ~ ' has the unknown entry "' ~ entry ~ '"') -%}
         {%- endfor -%}
         {%- do faults.extend(notation_faults(table)) -%}
+        {%- for phrase in table.not_totals if phrase is not string or not phrase | trim -%}
+            {%- do faults.append(table.name ~ ' has an item in not_totals that is blank or is not text; put each phrase in quotes') -%}
+        {%- endfor -%}
         {%- for name in table.key if name not in table.columns -%}
             {%- do faults.append(table.name ~ ' has "' ~ name ~ '" in its key, and no such column') -%}
         {%- endfor -%}

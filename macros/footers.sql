@@ -1,53 +1,121 @@
 {#-
-    The totals rows and footers of a raw table. They are known by their label, which is the value in
-    the first column of the key, or else in the first declared column.
+    The totals rows and footers of the raw tables. They are known by a label, such as "SP Total".
 
     The word "total" is a fault in any row. The other signs could be real data, such as the town of
     Contagem ("count"), so they count only in the last row, where a footer would be.
 -#}
-{% macro footers(table) %}
-    {% set name = (table.key or table.columns) | first %}
-    {% set label = raw_column(name) %}
-    {% set is_total = is_summary_label(label, 'tota(l|ls|is|ux)') %}
+{% macro footers(tables) %}
     select
-        {{ literal(table.file) }} as file_name,
-        {{ literal(name) }} as column_name,
-        rowid + 1 as row_number,
+        file_name,
+        column_name,
+        row_number,
         null as row_key,
-        {{ label }} as value,
+        value,
+        concat(
+            case when is_total then 'a totals row' else 'the last row looks like a totals row or a footer' end,
+            '; delete it or, if it is real data, put this in the meta of its table in models/sources.yml: not_totals: ',
+            {{ yaml_list('list_append(not_totals, left(label, 80))') }}
+        ) as problem
+    from (
+        select *, {{ single_spaced('value') }} as label, {{ is_total('label') }} as is_total
+        from (
+            {% for table in tables %}
+                {{ labels_with_total(table) }}
+                union all
+                {{ labels_of_last_row(table) }}
+                {{ 'union all' if not loop.last }}
+            {% endfor %}
+        )
+    )
+    where
         case
-            when {{ is_total }} then 'a totals row; delete it'
-            else 'the last row looks like a totals row or a footer; delete it or, if it is real data, move it above another row'
-        end as problem
-    from {{ table.relation }}
-    where case
-        when {{ is_total }} then true
-        when rowid = (select max(rowid) from {{ table.relation }}) then
+            when is_total then true
             {# A sum needs a row above it. -#}
-            (rowid > 0 and {{ is_summary_label(label, 'sum|soma|somme|count|contagem') }})
-            or {{ is_export_note(label) }}
-            {% if table.columns[name].kind == 'id' %}
-                or {{ lacks_olists_id(table, name) }}
-            {% endif %}
-    end
+            when is_last then lacks_id or {{ is_export_note('label') }} or (row_number > 1 and {{ is_sum('label') }})
+        end
+        and len([phrase for phrase in not_totals if contains(lower(label), lower({{ single_spaced('phrase') }}))]) = 0
+    {# A row is listed once, however many of its labels are at fault. -#}
+    qualify row_number() over (partition by file_name, row_number order by is_total desc, column_name) = 1
 {% endmacro %}
 
 
-{#- True for one of `words`, alone or as in "Grand total", "Total geral" and "Total: 120". -#}
-{% macro is_summary_label(label, words) -%}
-    {#- Anything but a letter or a digit. \W would match the é of Sumé. -#}
-    {%- set gap = '[^\\w\\x{c0}-\\x{36f}]' -%}
+{#-
+    The labels of the rows in which one has the letters "tota". That is much quicker to find than a
+    word. A row's labels are its first value, #1, and its declared texts, keywords and ids.
+-#}
+{% macro labels_with_total(table) %}
+    {% set columns = ['#1'] %}
+    {% for name, rule in table.columns.items() if rule.kind in ('text', 'keyword', 'id') %}
+        {% do columns.append(raw_column(name)) %}
+    {% endfor %}
+    select {{ labels(table, columns) }}, false as is_last, false as lacks_id
+    from {{ table.relation }}
+    where
+        {%- for column in columns %}
+            contains(lower({{ column }}), 'tota') {{ 'or' if not loop.last }}
+        {%- endfor %}
+{% endmacro %}
+
+
+{#- The last row's first value, and the first value of its key or else of its declared columns. -#}
+{% macro labels_of_last_row(table) %}
+    {% set name = (table.key or table.columns) | first %}
+    {% set lacks_id = lacks_olists_id(table, name) if table.columns[name].kind == 'id' else 'false' %}
+    {% for column in [raw_column(name), '#1'] %}
+        select {{ labels(table, [column]) }}, true as is_last, {{ lacks_id if loop.first else 'false' }} as lacks_id
+        from {{ table.relation }}
+        where rowid = (select max(rowid) from {{ table.relation }})
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+{% endmacro %}
+
+
+{#- A select list that gives one row for each of these columns. alias() is a column's name. -#}
+{% macro labels(table, columns) -%}
+    {{ literal(table.file) }} as file_name,
+    rowid + 1 as row_number,
+    unnest([{% for column in columns %}trim(alias({{ column }})), {% endfor %}]) as column_name,
+    unnest([{{ columns | join(', ') }}]) as value,
+    {{ list_literal(table.not_totals) }} as not_totals
+{%- endmacro %}
+
+
+{#- A text with one space between its words, and none around them. -#}
+{% macro single_spaced(text) -%}
+    trim(regexp_replace({{ text }}, '[\s{{ padding() }}]+', ' ', 'g'))
+{%- endmacro %}
+
+
+{#- Anything but a letter or a digit, as a pattern. \W would match the é of Sumé. -#}
+{% macro word_gap() -%}
+    [^a-z0-9\x{c0}-\x{36f}]
+{%- endmacro %}
+
+
+{#- True if a label starts or ends with "total" or "subtotal". Its sum may follow, as in "Grand total: 120". -#}
+{% macro is_total(label) -%}
+    {%- set gap = word_gap() -%}
+    {%- set word = '((sub|sous|grand)' ~ gap ~ '*)?tota(l|ls|is|le|les|ux)' -%}
+    {%- set starts = gap ~ '*' ~ word ~ '(' ~ gap ~ '.*)?' -%}
+    {%- set ends = '.*' ~ gap ~ word ~ gap ~ '*(: *[\\d.,]+)?' -%}
+    {{ spells(label, starts ~ '|' ~ ends) }}
+{%- endmacro %}
+
+
+{#- True for "Sum" or "Count", alone or as in "Soma geral" and "Count: 120". -#}
+{% macro is_sum(label) -%}
+    {%- set gap = word_gap() -%}
     {%- set before = gap ~ '*((grand|sub)' ~ gap ~ '*)?' -%}
     {%- set after = '(' ~ gap ~ '+g[eé]n?[eé]?ral)?' ~ gap ~ '*(: *[\\d.,]+)?' -%}
-    {{ spells(label, before ~ '(' ~ words ~ ')' ~ after) }}
+    {{ spells(label, before ~ '(sum|soma|somme|count|contagem)' ~ after) }}
 {%- endmacro %}
 
 
 {#- True for what an export writes below its rows, such as "(10 rows affected)" or "Source: IBGE". -#}
 {% macro is_export_note(label) -%}
-    {%- set row_count = '\\W*(total\\W+)?\\d[\\d.,]* (row|record|linha|registro|ligne)s?( \\w+)?\\W*' -%}
+    {%- set row_count = '\\W*\\d[\\d.,]* (row|record|linha|registro|ligne)s?( \\w+)?\\W*' -%}
     {%- set made_on = '(exported|generated|exportado|gerado) .*' -%}
-    {%- set titled = '(source|fonte|applied filters|filtros aplicados) ?:(?s).*' -%}
+    {%- set titled = '(source|fonte|applied filters|filtros aplicados) ?:.*' -%}
     {{ spells(label, [row_count, made_on, titled] | join('|')) }}
 {%- endmacro %}
 
@@ -70,15 +138,13 @@
 {%- endmacro %}
 
 
-{#-
-    False for those of Olist's files in which a totals row or a footer would break another rule, for
-    example by having no state. They are the large files, so it saves time not to search them.
--#}
-{% macro could_hide_a_footer(table) %}
-    {% for rule in table.columns.values() if table.on_kaggle and rule.required %}
-        {% if rule.found_in or rule.kind in ('status', 'state', 'coordinate') %}
-            {% do return(false) %}
-        {% endif %}
-    {% endfor %}
-    {% do return(true) %}
-{% endmacro %}
+{#- A list of texts as it is typed in YAML: [Total Express, 'Total: SP']. Plain words need no quotes. -#}
+{% macro yaml_list(texts) -%}
+    '[' || array_to_string([
+        case
+            when regexp_full_match(item, '(?i)[a-z][\w \x{c0}-\x{36f}]*') then item
+            else '''' || replace(item, '''', '''''') || ''''
+        end
+        for item in {{ texts }}
+    ], ', ') || ']'
+{%- endmacro %}

@@ -3,11 +3,9 @@
     {% set tables = declared.values() | selectattr('file') | list %}
     {{ bad_values(tables) }}
 
-    {% for table in tables %}
-        {% if could_hide_a_footer(table) %}
-            union all {{ footers(table) }}
-        {% endif %}
+    union all {{ footers(tables) }}
 
+    {% for table in tables %}
         {% if table.key %}
             union all {{ repeated_keys(table) }}
         {% endif %}

@@ -10,6 +10,7 @@ from olist_pipeline.declaration import csv_tables
 from olist_pipeline.errors import rows
 
 _FAILED = ("fail", "error", "partial success")
+_MOST_PROBLEMS = 20  # to show for one file. Each label of a totals row is a problem of its own.
 
 
 def describe_failure(results: list[Any], connection: Connection, problems: Relation) -> str:
@@ -55,9 +56,11 @@ def describe_problems(connection: Connection, problems: Relation) -> str:
             """,
             [file],
         ).fetchall()
-        for column, problem, count, examples in groups:
+        for column, problem, count, examples in groups[:_MOST_PROBLEMS]:
             lines.append(f"{file}, column {column}, {rows(count)}: {problem}.")
             lines += [_describe_row(*example) for example in examples]
+        if left_out := sum(count for _, _, count, _ in groups[_MOST_PROBLEMS:]):
+            lines.append(f"{file} has more problems, in {rows(left_out)}.")
     return "\n".join(lines)
 
 

@@ -69,16 +69,26 @@ def _load_csv(connection: Connection, table: Table, path: Path, tidied: Path) ->
         if loaded != rows:
             raise PipelineError(f"{table.file}: DuckDB read {loaded:,} of its {rows:,} rows.")
 
-    relation = raw_table(table.name).sql
-    for position, name in enumerate(header.names):
-        if not name:
-            connection.execute(f"alter table {relation} drop column {_unnamed(position)}")
+    _drop_unnamed_columns(connection, header)
     return rows
 
 
+def _drop_unnamed_columns(connection: Connection, header: Header) -> None:
+    """A first column that holds words stays, since it may be all that marks a totals row."""
+    relation = raw_table(header.table.name).sql
+    is_first = True
+    for position, name in enumerate(header.names):
+        column = _unnamed(position)
+        words = rf"from {relation} where regexp_matches({column}, '\pL') limit 1"
+        if name or (is_first and connection.execute(words).fetchall()):
+            is_first = False
+        else:
+            connection.execute(f"alter table {relation} drop column {column}")
+
+
 def _unnamed(position: int) -> str:
-    """A temporary column name. It starts with a space, so no name in a header can equal it."""
-    return identifier(f" {position}")
+    """A name for a column that has none. It starts with a space, so no header can have it too."""
+    return identifier(f" unnamed {position + 1}")
 
 
 def _is_plain_row(header: Header) -> str:

@@ -126,14 +126,10 @@ TOTAL, FOOTER = "a totals row; delete it", "the last row looks like a totals row
         ("product_category_translation", "Total geral:,10", TOTAL),
         ("product_category_translation", "(10 rows affected),10", FOOTER),
         ("product_category_translation", "Exported on,2018-10-17", FOOTER),
-        # The other files are not searched, because such a row breaks a rule of theirs.
-        ("customers", "Total", "not the two-letter code"),
-        ("sellers", "Total", "not the two-letter code"),
-        ("geolocation", "Total", "not a zip prefix"),
-        ("orders", "Total", "not a known order status"),
-        ("order_items", "Total", "the order is not in the orders file"),
-        ("order_payments", "Total", "the order is not in the orders file"),
-        ("order_reviews", "Total", "the order is not in the orders file"),
+        ("customers", "SP Total,97,,,SP", TOTAL),
+        ("sellers", "SP Total,,,SP", TOTAL),
+        ("geolocation", "01000,-23,-46,Total,SP", TOTAL),
+        *((table, "Total", TOTAL) for table in OLIST_FILES if table.startswith("order")),
     ],
 )
 def test_a_totals_row_or_a_footer_is_a_fault(data, emptied, table, row, problem):

@@ -1,4 +1,4 @@
-"""An owner's files: where they are kept, what their tables state, and which rows are data."""
+"""An owner's files: where they are kept, and what their tables state."""
 
 import shutil
 from datetime import date
@@ -7,11 +7,10 @@ import duckdb
 import pytest
 from commands import assert_refused, assert_succeeded, dbt, refresh, run_ingest
 from expected import read_csv
-from projects import copy_without_unit_tests, declare
+from projects import declare
 from support import SAMPLE, contents, edited, query, write
 
 TARGETS = {"month": "date", "target": "money"}
-TOWNS = {"town": "text", "state": {"kind": "state", "required": True}, "people": "integer"}
 
 
 def test_kept_files_are_loaded_and_checked_with_every_delivery(project, other_data, database):
@@ -62,6 +61,8 @@ def test_a_misspelt_notation_stops_even_the_staging_view_alone(project, data):
         "b": ({"decimal_mark": None}, 'b has decimal_mark: "", which must be'),
         "c": ({"date_order": "day_first"}, 'c has date_order: "day_first", which must be'),
         "d": ({"decimal": ","}, 'd has the unknown entry "decimal"'),
+        "e": ({"not_totals": [" "]}, "e has an item in not_totals that is blank"),
+        "f": ({"not_totals": [{"Total": "SP"}]}, "f has an item in not_totals"),
     }
     for table, (notation, _) in slips.items():
         write(data / f"{table}.csv", "month,target\n2018-01,5\n")
@@ -89,43 +90,3 @@ def test_one_of_olists_files_can_state_its_notation_too(project, data, database)
     assert float(sum(row[3] for row in contents(database)["agg_daily_sales"])) == pytest.approx(
         gross
     )
-
-
-@pytest.fixture(scope="module")
-def faults_of(tmp_path_factory):
-    """Gives the problem of each row, by its label, for a list of towns."""
-    project = copy_without_unit_tests(tmp_path_factory.mktemp("towns") / "project")
-    data = shutil.copytree(SAMPLE, project / "data", dirs_exist_ok=True)
-    write(data / "towns.csv", "town,state,people,note\nContagem,MG,1,#urgent!\nSumé,PB,2,#REF!\n")
-    declare(project, "towns", TOWNS)
-    assert_succeeded(refresh(data, project / "olist.duckdb", project=project))
-
-    with duckdb.connect(project / "olist.duckdb") as connection:
-
-        def faults_of(*towns):
-            rows = "select unnest(?) as town, 'MG' as state, '1' as people"
-            connection.execute(f"create or replace table raw.towns as {rows}", [towns])
-            listed = "select value, problem from analytics.input_problems"
-            return dict(connection.execute(f"{listed} where file_name = 'towns.csv'").fetchall())
-
-        yield faults_of
-
-
-WEAK_SIGNS = ["Contagem", "Sum", "Soma:", "(10 rows)", "Fonte: IBGE", "Exported on 2018-10-17"]
-
-
-def test_a_weak_sign_of_a_footer_is_data_above_the_last_row(faults_of):
-    assert faults_of(*WEAK_SIGNS, "Totalândia", "Sumé") == {}
-    assert faults_of("Contagem") == {}
-
-
-@pytest.mark.parametrize("label", WEAK_SIGNS)
-def test_in_the_last_row_it_is_refused_and_the_message_has_a_way_out(faults_of, label):
-    [(value, problem)] = faults_of("Santos", label).items()
-    assert value == label
-    assert "if it is real data, move it above another row" in problem
-
-
-def test_a_total_is_a_fault_in_any_row(faults_of):
-    totals = ["Total", "TOTAIS", "Sub-total", "Grand Total", "Total geral:", "** Totaux **"]
-    assert faults_of(*totals, "Santos") == dict.fromkeys(totals, "a totals row; delete it")

@@ -1,0 +1,95 @@
+"""A totals row or a footer in an owner's file is refused, and real data has a way out."""
+
+import re
+import shutil
+
+import duckdb
+import pytest
+from commands import assert_refused, assert_succeeded, refresh
+from projects import copy_without_unit_tests, declare
+from support import SAMPLE, edited, problems, query, replace_in, write
+
+SALES = {"month": "date", "town": "text", "type": "keyword", "code": "id", "note": "comment", "value": "money"}  # fmt: skip
+REAL_ROW = {"month": "2018-01", "town": "Santos", "type": "a", "code": "b", "note": "c", "value": "1"}  # fmt: skip
+TOTALS = [
+    "Total", "TOTAIS", "Sub-total", "Grand Total", "Total geral:", "** Totaux **", "Total: Account",
+    "Subtotal South", "SubTotal Bikes", "SP Total", "SP\xa0total\xa0", "Sous-total Sud", "Subtotais",
+    "Somme totale", "São Paulo (totals)", "Grand total: 1.200", "total_geral", "Total\n2018", "Total Express",
+]  # fmt: skip
+WEAK_SIGNS = ["Contagem", "Sum", "Soma:", "(10 rows)", "Fonte: IBGE", "Exported on 2018-10-17"]
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    project = copy_without_unit_tests(tmp_path_factory.mktemp("totals") / "project")
+    data = shutil.copytree(SAMPLE, project / "data", dirs_exist_ok=True)
+    write(data / "sales.csv", f"name,{','.join(SALES)}\n#REF!,{','.join(REAL_ROW.values())}\n")
+    declare(project, "sales", SALES, not_totals=["campaign\xa0TOTAL"])
+    assert_succeeded(refresh(data, project / "olist.duckdb", project=project))
+    with duckdb.connect(project / "olist.duckdb") as connection:
+        yield connection
+
+
+def faults(connection, column, *labels):
+    """The problem of each row, by its label. The file's first column, name, is not declared."""
+    values = {"name": "'x'", **{name: f"'{value}'" for name, value in REAL_ROW.items()}}
+    values[column] = "unnest(?)"
+    select_list = ", ".join(f'{value} as "{name}"' for name, value in values.items())
+    connection.execute(f"create or replace table raw.sales as select {select_list}", [labels])
+    found = connection.execute(
+        "select column_name, value, problem from analytics.input_problems where file_name = 'sales.csv'"
+    ).fetchall()
+    assert [name for name, _, _ in found] == [column] * len({value for _, value, _ in found})
+    return {value: problem for _, value, problem in found}
+
+
+@pytest.mark.parametrize("column", ["name", "town", "type", "code"])
+def test_a_total_is_a_fault_in_any_row_and_any_label(built, column):
+    found = faults(built, column, "Santos", *TOTALS)
+    assert sorted(found) == sorted(TOTALS)
+    assert all(problem.startswith("a totals row; delete it") for problem in found.values())
+
+
+def test_other_words_comments_and_listed_phrases_are_data(built):
+    words = ["Totalândia", "Totality", "Teetotal", "A total mess", "TOTAL123", "Sumé"]
+    assert faults(built, "name", *WEAK_SIGNS, *words, "My Campaign  Total") == {}
+    assert faults(built, "note", *TOTALS) == {}
+    assert faults(built, "name", "Contagem") == {}
+    assert faults(built, "town", "Santos", "Contagem") == {}
+
+
+@pytest.mark.parametrize("label", WEAK_SIGNS)
+def test_a_weak_sign_of_a_footer_counts_in_the_last_row(built, label):
+    [(value, problem)] = faults(built, "name", "Santos", label).items()
+    assert value == label
+    assert "not_totals: ['campaign\xa0TOTAL', " in problem
+
+
+@pytest.mark.parametrize("label", ["Total Express", "Total: Zoé's [#1], ltda", "Contagem"])
+def test_the_line_in_the_message_lets_a_real_label_pass(project, data, warehouse, label):
+    write(data / "carriers.csv", f'name,cost\nCorreios,1\n"{label}",2\n')
+    declare(project, "carriers", {"name": "text", "cost": "money"})
+    result = refresh(data, warehouse, project=project)
+    assert_refused(result, "carriers.csv, column name", "delete it")
+
+    line = re.search(r"not_totals: \[.*\]", result.stderr)[0]
+    replace_in(project / "models" / "sources.yml", '"carriers.csv"', f'"carriers.csv", {line}')
+    assert_succeeded(refresh(data, warehouse, project=project))
+    assert query(warehouse, "from stg_carriers") == [("Correios", 1), (label, 2)]
+
+
+@pytest.mark.parametrize("padding", ["", ","], ids=["as pandas saves it", "after a blank column"])
+def test_a_first_column_without_a_name_has_labels_too(project, data, warehouse, padding):
+    lines = [",cost", "Santos,10", "Rio,20", "Total,30"]
+    write(data / "costs.csv", "".join(f"{padding}{line}\n" for line in lines))
+    declare(project, "costs", {"cost": "money"})
+    result = refresh(data, warehouse, project=project)
+    assert_refused(result, "costs.csv, column unnamed", "a totals row", 'row 3: "Total"')
+
+
+def test_the_message_stays_short_for_a_file_full_of_subtotals(data, emptied):
+    with edited(data, "sellers") as sellers:
+        sellers += [{"seller_id": f"{n} Total", "seller_state": "SP"} for n in range(500)]
+    lines = problems(data, emptied).splitlines()
+    assert len(lines) == 41
+    assert lines[-1].endswith("has more problems, in 480 rows.")
