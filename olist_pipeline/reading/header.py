@@ -127,6 +127,9 @@ def _why_no_header(lines: list[str], table: Table) -> str:
         return ": the file is empty. Download or export it again."
     if lines[0].startswith("version https://git-lfs"):
         return ": this is a Git LFS pointer, not the data. Run `git lfs pull`, or download it."
+    for number, line in enumerate(lines, start=1):
+        if NOT_UTF8.search(line):  # Then a name with an accent only seems to be missing.
+            return _not_utf8(number)
 
     rows = [{_plain(cell): cell for cell in row.cells} for row in _candidates(lines)]
     for other in declared_tables():
@@ -138,9 +141,6 @@ def _why_no_header(lines: list[str], table: Table) -> str:
     missing = _missing_from(best, table)
     if len(missing) < len(table.kinds):
         return _describe_missing(missing, best, table)
-    for number, line in enumerate(lines, start=1):
-        if NOT_UTF8.search(line):
-            return _not_utf8(number)
     return (
         f": no header in the first {MAX_HEAD_CHARACTERS:,} characters. It must name "
         f"{', '.join(table.kinds)}, separated by commas, semicolons or tabs."

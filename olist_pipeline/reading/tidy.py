@@ -50,6 +50,7 @@ def write_tidy_copy(path: Path, header: Header, copy: Path) -> int:
     """Write a line to skip and then the rows to `copy`, and count them; or raise their faults."""
     count = 0
     faults = _Faults()
+    footer_line = None  # the first of the short rows that no whole row follows
     with open_csv(path) as source, copy.open("w", encoding="utf-8", newline="") as target:
         writer = csv.writer(target, delimiter=header.delimiter, quoting=csv.QUOTE_ALL)
         # DuckDB takes a file's first line break for its line end, even one inside a quoted value.
@@ -61,10 +62,16 @@ def write_tidy_copy(path: Path, header: Header, copy: Path) -> int:
                 if any(cells[position].strip() for position in header.data_positions):
                     writer.writerow(cells)
                     count += 1
+                    footer_line = None
             elif not _are_blank(cells):
                 faults.add(_why_misshapen(cells, lines, header), line_number, lines[0])
+                if len(cells) < header.width:
+                    footer_line = footer_line or line_number
     if faults.counts:
-        raise PipelineError(faults.describe(header.table.file))
+        message = faults.describe(header.table.file)
+        if footer_line:
+            message += f"\nIf line {footer_line} is a footer, delete it and any lines below it."
+        raise PipelineError(message)
     return count
 
 

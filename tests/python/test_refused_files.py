@@ -4,8 +4,9 @@ import pathlib
 import re
 
 import pytest
-from commands import assert_refused, assert_succeeded, refresh
+from commands import assert_refused, assert_succeeded, refresh, run_ingest
 from expected import OLIST_FILES
+from projects import declare
 from support import edited, names_in, replace_in
 
 from ingest import load_raw
@@ -24,7 +25,9 @@ DAMAGED = {
     "missing optional column": (HEADER.replace(b"seller_city", b"city") + ROW, "lacks the column seller_city. The values .* are optional, so an empty column"),
     "misspelt column": (HEADER.replace(b"seller_city", b"seler city") + ROW, 'Is "seler city" meant for seller_city'),
     "another file": (b"product_category_name,product_category_name_english\na,b\n", "columns of product_category_name_translation.csv. Were the two files swapped"),
-    "short row": (HEADER + b"a3,010\n" + ROW, r"before the column seller_city\.\n    line 2"),
+    "short row": (HEADER + b"a3,010\n" + ROW, r"before the column seller_city\.\n    line 2.*$"),
+    "footer": (HEADER + ROW + b"Fonte: IBGE\n", r"stops before.*\n.*\nIf line 3 is a footer, delete it"),
+    "footer of two lines": (HEADER + ROW + b"\nFonte: IBGE, 2018\nNotas\n\n", r"(?s:.*)If line 4 is a footer, delete it"),
     "backslash quotes": (HEADER + ROW + b'a3,01000,"o \\"velho\\" porto",SP\n', r'escaped as \\".*with ""\.\n    line 3'),
     "shift into a blank named column": (HEADER[:-1] + b",note\n" + (ROW[:-1] + b",\n") * 2 + b"a3,01000,a, b,SP,\n", "more fields than the file's other rows.*\n    line 4"),
     "shift into a spare column": (HEADER[:-1] + b",\n" + ROW * 2 + b"a3,01000,a, b,SP\n", "more fields than the header names.*\n    line 4"),
@@ -70,6 +73,14 @@ def test_a_refresh_reports_all_damaged_files_at_once(project, data, warehouse):
     assert_refused(
         refresh(data, warehouse, project=project), "the file is empty", "not UTF-8", "cut short"
     )
+
+
+@pytest.mark.small_project
+def test_a_declared_name_in_windows_1252_is_not_called_missing(project, data, database):
+    (data / "goals.csv").write_bytes("Mês;Meta\n2018-01;5\n".encode("cp1252"))
+    declare(project, "goals", {"Mês": "date", "Meta": "money"})
+    result = run_ingest(data, database, project=project)
+    assert_refused(result, "goals.csv, line 1: the text is not UTF-8")
 
 
 def test_a_file_that_another_program_holds_is_named(data, database, monkeypatch):
