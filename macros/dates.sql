@@ -70,7 +70,7 @@
 
 {#- True for a year and a month with no day. We refuse 2018.1, since it may once have been 2018.10. -#}
 {% macro is_month(column) -%}
-    {{ spells(column, '(19|20)\\d\\d[/-]\\d\\d?|\\d\\d?[/-](19|20)\\d\\d') }}
+    {{ spells(column, '(19|20)\\d\\d([/-]\\d\\d?|\\.\\d\\d)|\\d\\d?[/.-](19|20)\\d\\d') }}
 {%- endmacro %}
 
 
@@ -162,6 +162,8 @@
     case
         when {{ parse_timestamp(column) }} is not null then 'it has a time of day; declare it as a timestamp'
         when {{ is_month(column) }} then 'not a real date; the calendar has no such month'
+        when {{ spells(column, '(19|20)\\d\\d\\.\\d') }}
+            then 'a month after a dot needs two digits, because a spreadsheet shortens 2018.10 to 2018.1; write 2018.01 for January, and 2018.10 for October'
         else {{ why_not_a_timestamp(column, table) }}
     end
 {%- endmacro %}

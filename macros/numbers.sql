@@ -3,7 +3,7 @@
     {%- do return({
         'integer': {'type': 'integer', 'decimals': 0, 'sign': '', 'currency': ''},
         'money': {'type': 'decimal(18, 2)', 'decimals': 2, 'sign': '', 'currency': 'R\\$'},
-        'number': {'type': 'double', 'decimals': 'any', 'sign': '[-+\u2212]?', 'currency': ''},
+        'number': {'type': 'double', 'decimals': 'any', 'sign': '[-+\u2212]?', 'currency': 'R\\$'},
     }) -%}
 {%- endmacro %}
 
@@ -90,7 +90,10 @@
     {%- set rules = number_kinds()[kind] -%}
     {%- set pad = '[' ~ padding() ~ ']*' -%}
     {%- set currency = pad ~ '(' ~ rules.currency ~ ')?' ~ pad if rules.currency else '' -%}
-    {{ spells(column, currency ~ rules.sign ~ '(' ~ digits ~ ')' ~ currency) }}
+    {#- The sign may stand on either side of the currency: -R$ 5 or R$ -5. -#}
+    {%- set sign_first = '|' ~ rules.sign ~ pad ~ rules.currency ~ pad if rules.sign else '' -%}
+    {%- set before = currency ~ rules.sign ~ sign_first -%}
+    {{ spells(column, '(' ~ before ~ ')(' ~ digits ~ ')' ~ currency) }}
 {%- endmacro %}
 
 
@@ -108,7 +111,8 @@
 
 
 {#- The rule that a value breaks, when parse_number() gives null for it. -#}
-{% macro why_not_a_number(column, kind, decimal_mark) -%}
+{% macro why_not_a_number(column, kind, table) -%}
+    {%- set decimal_mark = table.decimal_mark -%}
     {%- set too_large = {
         'integer': 'too large for an integer, which ends at 2,147,483,647; give the column the kind number, or text if it holds codes',
         'money': 'too large for money, which has at most 16 digits before the decimals; give the column the kind number',
@@ -119,9 +123,13 @@
         'money': 'not an amount with at most two decimals',
         'number': 'not a number, such as -0.125 or 1,045.13; write it in full, without a unit',
     } -%}
+    {%- set dash = '(R\\$)?[' ~ padding() ~ ']*[-\\x{2010}-\\x{2015}\\x{2212}]+' -%}
     case
+        when {{ spells(column, dash) }}
+            then 'a dash could mean zero or no value; write 0, or leave the cell empty'
         {%- if not number_kinds()[kind].sign %}
-            when regexp_matches({{ column }}, '^\D*[-\x{2212}]\D*\d') then 'must not be negative'
+            when regexp_matches({{ column }}, '^\D*[-\x{2212}]\D*\d')
+                then 'must not be negative{{ "; if it may be, give the column the kind number" if not table.on_kaggle }}'
         {%- endif %}
         {%- if decimal_mark %}
             when {{ is_number(column, kind, decimal_mark) }} then '{{ too_large[kind] }}'

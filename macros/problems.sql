@@ -83,7 +83,7 @@
     {%- elif kind == 'date' -%}
         {{ why_not_a_date(column, table) }}
     {%- elif kind in number_kinds() -%}
-        {{ why_not_a_number(column, kind, table.decimal_mark) }}
+        {{ why_not_a_number(column, kind, table) }}
     {%- else -%}
         {{ literal({
             'id': 'a spreadsheet has rounded the id as if it were a number; take it from the original file',

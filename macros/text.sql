@@ -26,9 +26,12 @@
 {%- endmacro %}
 
 
-{#- True for an empty value, a marker of a missing one, or MySQL's zero date. -#}
+{#-
+    True for an empty value, a marker of a missing one, MySQL's zero date, or the dot that statistics
+    programs write. Ask this only of a value that parse() does not read: as a text, a dot stays.
+-#}
 {% macro is_missing(column) -%}
-    coalesce({{ spells(column, '|0000-00-00[ T0:.]*|' ~ missing_markers()) }}, true)
+    coalesce({{ spells(column, '|\\.|0000-00-00[ T0:.]*|' ~ missing_markers()) }}, true)
 {%- endmacro %}
 
 

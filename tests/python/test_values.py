@@ -20,6 +20,8 @@ COLUMNS = {
     "timestamp": ("order_items", "shipping_limit_date", "shipping_limit_date"),
     "coordinate": ("geolocation", "geolocation_lng", "longitude"),
     "zip": ("sellers", "seller_zip_code_prefix", "seller_zip_code_prefix"),
+    "text": ("sellers", "seller_city", "seller_city"),
+    "comment": ("order_reviews", "review_comment_title", "review_comment_title"),
     "score": ("order_reviews", "review_score", "review_score"),
 }
 
@@ -138,7 +140,7 @@ def test_what_a_cast_would_bend_is_refused(read, kind, texts):
 
 
 @pytest.mark.parametrize(
-    "marker", ["", " ", "NA", "n/a", "#N/A", "NULL", "None", "NaN", "NaT", "\\N"]
+    "marker", ["", " ", "NA", "n/a", "#N/A", "NULL", "None", "NaN", "NaT", "\\N", "."]
 )
 def test_a_missing_value_is_null_where_one_is_allowed(read, marker):
     assert [read(kind, marker) for kind in ("integer", "timestamp", "zip")] == [None] * 3
@@ -161,3 +163,8 @@ def test_a_time_may_have_both_a_fraction_and_am_or_pm(read):
     assert read("timestamp", "09/19/2017 12:45:35.25 am") == datetime(
         2017, 9, 19, 0, 45, 35, 250000
     )
+
+
+@pytest.mark.parametrize("kind", ["text", "comment"])
+def test_a_dot_stays_in_a_text(read, kind):
+    assert read(kind, ".") == "."
