@@ -10,10 +10,13 @@ class MissingFilesError(PipelineError, FileNotFoundError):
 
 
 def is_interruption(error: BaseException | None) -> bool:
-    """DuckDB and dbt may hand Ctrl+C back inside an exception of their own."""
-    while error and not isinstance(error, KeyboardInterrupt):
+    """dbt may hand Ctrl+C back inside an exception of its own. DuckDB gives a RuntimeError."""
+    while error:
+        is_from_duckdb = isinstance(error, RuntimeError) and str(error) == "Query interrupted"
+        if is_from_duckdb or isinstance(error, KeyboardInterrupt):
+            return True
         error = error.__cause__ or error.__context__
-    return error is not None
+    return False
 
 
 def rows(count: int) -> str:

@@ -1,6 +1,9 @@
 """A run that is cut short leaves the last good warehouse, and needs no clean-up."""
 
+import os
 import signal
+import threading
+import time
 
 import pytest
 from commands import (
@@ -21,6 +24,10 @@ from olist_pipeline import steps
 from olist_pipeline.reading.locate import find_files
 
 pytestmark = pytest.mark.small_project
+
+INTERRUPTED = ["Interrupted.", "The warehouse was not changed: any previous one is intact."]
+# Run it with one thread. DuckDB does not heed Ctrl+C while it waits for another thread's task.
+ENDLESS_QUERY = "select sum(hash(range)) as n from range(1_000_000_000_000)"
 
 
 def test_a_kill_leaves_the_warehouse_and_the_next_run_cleans_up(project, warehouse):
@@ -53,10 +60,7 @@ def test_ctrl_c_stops_cleanly(project, warehouse, moment):
     process.send_signal(signal.SIGINT)
     result = finish(process)
     assert result.returncode == 130
-    assert result.stderr.strip().splitlines() == [
-        "Interrupted.",
-        "The warehouse was not changed: any previous one is intact.",
-    ]
+    assert result.stderr.strip().splitlines() == INTERRUPTED
     assert warehouse.read_bytes() == before
     assert names_in(warehouse.parent) == ["olist.duckdb"]
 
@@ -73,13 +77,51 @@ def test_ctrl_c_after_the_rename_says_that_the_warehouse_is_new(project, databas
     assert database.exists()
 
 
-def test_ctrl_c_leaves_load_raw_as_itself(warehouse, monkeypatch):
-    def interrupt_as_duckdb_does(*_):
-        raise RuntimeError("Query interrupted") from KeyboardInterrupt()
+@posix_only
+@pytest.mark.parametrize("step", ["read_summary", "parquet_export"])
+def test_ctrl_c_in_a_query_of_our_own_stops_cleanly(project, warehouse, step):
+    """The step finds a view that never ends in place of the mart that it reads."""
+    endless_mart = f"""
+        select *, 'a' as order_id, current_date as order_date, n as gross_item_value, 0 as is_canceled
+        from ({ENDLESS_QUERY})
+    """
+    prelude = f"""
+import signal; signal.signal(signal.SIGINT, signal.default_int_handler)
+from olist_pipeline import steps
+step = steps.{step}
+def slow_step(connection, *arguments):
+    connection.execute("set threads = 1; drop table analytics.fct_order_items")
+    connection.execute({f"create view analytics.fct_order_items as {endless_mart}"!r})
+    print("in the step", flush=True)
+    return step(connection, *arguments)
+steps.{step} = slow_step
+"""
+    before = warehouse.read_bytes()
+    out = project / "out"
+    process = start_refresh(SAMPLE, warehouse, "--parquet", out, prelude=prelude, project=project)
+    wait_for_line(process, "in the step")
+    time.sleep(1)  # so that the query has started
+    process.send_signal(signal.SIGINT)
+    result = finish(process)
+    assert (result.returncode, result.stderr.strip().splitlines()) == (130, INTERRUPTED)
+    assert warehouse.read_bytes() == before
+    assert names_in(warehouse.parent) == ["olist.duckdb"]
+    assert list(out.glob("*")) == []
 
-    monkeypatch.setattr(steps, "record_load", interrupt_as_duckdb_does)
-    with pytest.raises(KeyboardInterrupt):
-        load_raw(SAMPLE, warehouse)
+
+@posix_only
+def test_ctrl_c_leaves_load_raw_as_itself(warehouse, monkeypatch):
+    def interrupted_query(connection, *_):
+        threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+        connection.execute(f"set threads = 1; {ENDLESS_QUERY}").fetchall()
+
+    monkeypatch.setattr(steps, "record_load", interrupted_query)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            load_raw(SAMPLE, warehouse)
+    finally:
+        signal.signal(signal.SIGINT, handler)
     assert names_in(warehouse.parent) == ["olist.duckdb"]
 
 
