@@ -46,6 +46,7 @@ def ingest(options: Namespace, warehouse: Warehouse) -> None:
     console.print_delivery(delivery)
     load = load_and_publish(delivery, warehouse)
     console.print_counts(load.counts)
+    console.print_destination(warehouse.path)
     console.print_warnings(load.warnings)
     console.print_notes(load.notes)
 

@@ -33,6 +33,7 @@
         {%- do exceptions.raise_compiler_error(
             'The CSV is not loaded yet. Run `.venv\\Scripts\\python ingest.py` first,'
             ~ ' or `.venv/bin/python ingest.py` on Linux and macOS.'
+            ~ ' If you work with the sample, add `--data data/sample`.'
         ) -%}
     {%- endif -%}
 {%- endmacro %}

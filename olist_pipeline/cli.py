@@ -14,6 +14,7 @@ from typing import NoReturn
 import duckdb
 
 from olist_pipeline import console
+from olist_pipeline.building.environment import plain_dbt_database
 from olist_pipeline.declaration import acceptable_checks
 from olist_pipeline.errors import PipelineError, is_interruption
 from olist_pipeline.paths import DATA_DIR, DATABASE_PATH
@@ -21,6 +22,12 @@ from olist_pipeline.publishing.draft import Warehouse
 
 
 def ingest_options(description: str | None) -> argparse.ArgumentParser:
+    return _shared_options(
+        description, "OLIST_DATABASE if it is set, else olist.duckdb in the project"
+    )
+
+
+def _shared_options(description: str | None, default_database: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument(
         "--data",
@@ -32,9 +39,8 @@ def ingest_options(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument(
         "--database",
         type=_path,
-        default=DATABASE_PATH,
         metavar="FILE",
-        help="the warehouse to create or update (default: %(default)s)",
+        help=f"the warehouse to create or update (default: {default_database})",
     )
     parser.add_argument(
         "--date-order",
@@ -58,7 +64,8 @@ def ingest_options(description: str | None) -> argparse.ArgumentParser:
 
 
 def refresh_options(description: str | None) -> argparse.ArgumentParser:
-    parser = ingest_options(description)
+    parser = _shared_options(description, "%(default)s")
+    parser.set_defaults(database=DATABASE_PATH)
     parser.add_argument(
         "--parquet",
         type=_path,
@@ -99,7 +106,7 @@ def run(
     warehouse = None
     try:
         options = make_parser().parse_args()  # which reads dbt_project.yml
-        warehouse = Warehouse(options.database, options.memory_limit)
+        warehouse = Warehouse(options.database or plain_dbt_database(), options.memory_limit)
         step(options, warehouse)
     except (Exception, KeyboardInterrupt) as error:
         status = 130 if is_interruption(error) else 1

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from logging.handlers import RotatingFileHandler
+from pathlib import Path
 
 from olist_pipeline.building.project import Build
 from olist_pipeline.building.summary import Figures, MonthChange, Summary
@@ -57,6 +58,10 @@ def print_delivery(delivery: Delivery) -> None:
 def print_counts(counts: dict[str, int]) -> None:
     for table, rows in counts.items():
         print(f"raw.{table}: {rows:,} lignes")
+
+
+def print_destination(database: Path) -> None:
+    print(f"Loaded into {database}")
 
 
 def print_warnings(warnings: Iterable[str]) -> None:

@@ -1,31 +1,42 @@
-"""The folder and the variables in which a refresh runs dbt."""
+"""The folder and the variables in which dbt runs."""
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from olist_pipeline.errors import PipelineError
-from olist_pipeline.paths import HOME_DIR
+from olist_pipeline.paths import DATABASE_PATH, HOME_DIR
+
+
+def plain_dbt_database() -> Path:
+    """The warehouse that `dbt build` writes, when it is run from the project's root."""
+    with _users_variables():
+        return HOME_DIR / (os.environ.get("OLIST_DATABASE") or DATABASE_PATH)
 
 
 @contextmanager
 def dbt_environment(database: Path) -> Iterator[None]:
     """The user's variables and .env reach env_var(), but none of them sets an option of dbt."""
-    variables = dict(os.environ)
-    previous_folder = os.getcwd()
     folder = _folder_to_run_in(database)
-    try:
-        _load_dotenv()
+    with _users_variables():
         os.environ["PYTHON_DOTENV_DISABLED"] = "1"  # or dbt would load its options from .env
         os.environ["OLIST_DATABASE"] = _path_from(folder, database)
         for name in _dbt_options():
             os.environ.pop(name, None)
         folder.mkdir(parents=True, exist_ok=True)
-        os.chdir(folder)
+        with chdir(folder):
+            yield
+
+
+@contextmanager
+def _users_variables() -> Iterator[None]:
+    """Add the variables of .env to the shell's, and undo every change to them afterwards."""
+    variables = dict(os.environ)
+    try:
+        _load_dotenv()
         yield
     finally:
-        os.chdir(previous_folder)
         for name in os.environ.keys() - variables.keys():
             del os.environ[name]
         os.environ.update(variables)

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import duckdb
@@ -15,6 +16,9 @@ from scripts.generate_data import generate  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+# It may point at the copy that you develop on, which dbt and ingest.py would then overwrite.
+os.environ.pop("OLIST_DATABASE", None)
 
 
 def built_from_sample(project):

@@ -223,7 +223,9 @@ def test_every_command_works_in_an_awkward_folder(tmp_path, sample_warehouse):
         items[0]["price"] = "0"
 
     loaded = run(sys.executable, project / "ingest.py")
-    assert (loaded.returncode, lines_about_olists_files(loaded)[1:]) == (0, COUNT_LINES)
+    assert_succeeded(loaded)
+    destination = f"Loaded into {project / 'olist.duckdb'}"
+    assert lines_about_olists_files(loaded)[1:] == [*COUNT_LINES, destination]
     build = dbt_process(project, "build")
     assert_succeeded(build)
     assert " unit tests" in build.stdout

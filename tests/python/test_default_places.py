@@ -1,0 +1,49 @@
+"""Which warehouse and which kept files a command takes, when no option names them."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from commands import assert_succeeded, dbt_process, run
+from projects import declare
+from support import SAMPLE, query, write
+
+pytestmark = pytest.mark.small_project
+
+
+def test_ingest_loads_the_copy_that_plain_dbt_asks_for(project, warehouse, tmp_path):
+    (project / "dev").mkdir()
+    real, copy = (shutil.copy(warehouse, project / folder) for folder in (".", "dev"))
+    write(project / ".env", "OLIST_DATABASE=dev/olist.duckdb\n")
+    write(project / "data" / "own" / "goals.csv", "goal\n5\n")
+    declare(project, "goals", {"goal": "integer"}, file="data/own/goals.csv")
+    assert "ingest.py` first" in dbt_process(project, "build").stdout
+
+    loaded = run(sys.executable, project / "ingest.py", "--data", SAMPLE, cwd=tmp_path)
+    assert f"Loaded into {copy}\n" in loaded.stdout
+    assert_succeeded(dbt_process(project, "build"))
+    assert query(copy, "from stg_goals") == [(5,)]
+    assert Path(real).read_bytes() == warehouse.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("command", "written"),
+    [
+        (["ingest.py"], "shell.duckdb"),
+        (["ingest.py", "--database", "option.duckdb"], "option.duckdb"),
+        (["refresh.py"], "olist.duckdb"),
+    ],
+)
+def test_an_option_beats_the_shell_which_beats_dotenv(project, command, written):
+    write(project / ".env", "OLIST_DATABASE=dotenv.duckdb\n")
+    env = {"OLIST_DATABASE": "shell.duckdb"}
+    assert_succeeded(run(sys.executable, *command, "--data", SAMPLE, cwd=project, env=env))
+    assert [path.name for path in project.glob("*.duckdb")] == [written]
+
+
+def test_load_raw_does_not_follow_the_variable(project):
+    code = f"from ingest import load_raw; load_raw({str(SAMPLE)!r})"
+    env = {"OLIST_DATABASE": "shell.duckdb"}
+    assert_succeeded(run(sys.executable, "-c", code, cwd=project, env=env))
+    assert [path.name for path in project.glob("*.duckdb")] == ["olist.duckdb"]
