@@ -22,7 +22,7 @@ class Table(NamedTuple):
 
     @property
     def is_kept(self) -> bool:
-        """Whether the file is kept with the project. Then `file` is a path from its root."""
+        """Whether the file is kept with the project. Then `file` is a path from HOME_DIR."""
         return "/" in self.file
 
 

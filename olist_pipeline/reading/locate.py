@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from olist_pipeline.declaration import Table, declared_tables, delivered_files
 from olist_pipeline.errors import MissingFilesError, PipelineError
-from olist_pipeline.paths import PROJECT_DIR, SAMPLE_DIR, refresh_command
+from olist_pipeline.paths import HOME_DIR, SAMPLE_DIR, refresh_command
 from olist_pipeline.reading.places import Listing, Place, list_places
 
 _NO_LETTERS = r"[\W\d_]*"
@@ -48,7 +48,7 @@ def find_files(data: Path) -> list[InputFile]:
 
 
 def _kept_path(table: Table) -> Path:
-    return (PROJECT_DIR / table.file).resolve()
+    return (HOME_DIR / table.file).resolve()
 
 
 def _place_of(table: Table, candidates: list[Place]) -> Place | None:

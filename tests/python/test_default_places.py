@@ -2,12 +2,13 @@
 
 import shutil
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
-from commands import assert_succeeded, dbt_process, run
+from commands import assert_refused, assert_succeeded, dbt_process, run
 from projects import declare
-from support import SAMPLE, query, write
+from support import ROOT, SAMPLE, query, write
 
 pytestmark = pytest.mark.small_project
 
@@ -47,3 +48,33 @@ def test_load_raw_does_not_follow_the_variable(project):
     env = {"OLIST_DATABASE": "shell.duckdb"}
     assert_succeeded(run(sys.executable, "-c", code, cwd=project, env=env))
     assert [path.name for path in project.glob("*.duckdb")] == ["olist.duckdb"]
+
+
+def install(project, site):
+    """Lay the project out as its wheel does. .ci/run tests a real wheel."""
+    package = shutil.copytree(project / "olist_pipeline", site / "olist_pipeline")
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    patterns = settings["tool"]["setuptools"]["package-data"]["olist_pipeline.project"]
+    for pattern in ["*.py", *patterns]:
+        for path in filter(Path.is_file, project.glob(pattern)):
+            target = package / "project" / path.relative_to(project)
+            write(target, path.read_text(encoding="utf-8"))
+
+
+def test_the_installed_command_reads_a_kept_file_from_the_current_folder(project, tmp_path):
+    def olist_refresh():
+        command = ["-P", "-m", "olist_pipeline.project.refresh", "--data", SAMPLE]
+        return run(sys.executable, *command, cwd=folder, env={"PYTHONPATH": str(site)})
+
+    site, folder = tmp_path / "site", tmp_path / "folder"
+    write(project / "data" / "own" / "goals.csv", "goal\n5\n")
+    declare(project, "goals", {"goal": "integer"}, file="data/own/goals.csv")
+    install(project, site)
+    assert list(site.rglob("goals.csv")) == []
+
+    kept = shutil.copytree(project / "data", folder / "data") / "own" / "goals.csv"
+    write(kept, "goal\n6\n")
+    assert_succeeded(olist_refresh())
+    assert query(folder / "olist.duckdb", "from stg_goals") == [(6,)]
+    kept.unlink()
+    assert_refused(olist_refresh(), "Fichiers CSV manquants", kept)
