@@ -61,12 +61,9 @@
 {% macro labels_of_last_row(table) %}
     {% set name = (table.key or table.columns) | first %}
     {% set lacks_id = lacks_olists_id(table, name) if table.columns[name].kind == 'id' else 'false' %}
-    {% for column in [raw_column(name), '#1'] %}
-        select {{ labels(table, [column]) }}, true as is_last, {{ lacks_id if loop.first else 'false' }} as lacks_id
-        from {{ table.relation }}
-        where rowid = (select max(rowid) from {{ table.relation }})
-        {{ 'union all' if not loop.last }}
-    {% endfor %}
+    select {{ labels(table, [raw_column(name), '#1']) }}, true as is_last, unnest([{{ lacks_id }}, false]) as lacks_id
+    from {{ table.relation }}
+    where rowid = (select max(rowid) from {{ table.relation }})
 {% endmacro %}
 
 

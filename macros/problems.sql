@@ -57,11 +57,16 @@
                 else {{ why_unreadable('value', group.kind, group.table) }}
             end as problem
         from ({{ group.cells | join('union all') }})
-        {# A `case`, unlike an `and`, makes sure that only unread values meet the slow second test. -#}
-        where case
-            when {{ parse('value', group.kind, group.table.decimal_mark) }} is null
-                then is_required or not {{ is_missing('value') }}
-        end
+        where
+            {%- if group.kind in ('text', 'keyword') %}
+                {# A text that may be missing can only be wrong as an error cell. -#}
+                (is_required or {{ could_be_error_cell('value') }}) and
+            {%- endif %}
+            {# A `case`, unlike an `and`, makes sure that only unread values meet the slow second test. -#}
+            case
+                when {{ parse('value', group.kind, group.table.decimal_mark) }} is null
+                    then is_required or not {{ is_missing('value') }}
+            end
         {{ 'union all' if not loop.last }}
     {% endfor %}
 {% endmacro %}

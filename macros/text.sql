@@ -19,6 +19,12 @@
 {%- endmacro %}
 
 
+{#- True for each of the error_markers(), and for few other texts. It is much quicker than the pattern. -#}
+{% macro could_be_error_cell(column) -%}
+    (contains({{ column }}, '#') or contains({{ column }}, ':'))
+{%- endmacro %}
+
+
 {#- True if a raw value matches the pattern, in any letter case and with any padding. -#}
 {% macro spells(column, pattern) -%}
     {%- set pad = '[' ~ padding() ~ ']*' -%}
