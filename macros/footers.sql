@@ -26,6 +26,7 @@
                 {{ 'union all' if not loop.last }}
             {% endfor %}
         )
+        where is_last or {{ could_be_total('value') }}
     )
     where
         case
@@ -40,8 +41,8 @@
 
 
 {#-
-    The labels of the rows in which one has the letters "tota". That is much quicker to find than a
-    word. A row's labels are its first value, #1, and its declared texts, keywords and ids.
+    The labels of each row that could be a totals row. A row's labels are its first value, which SQL
+    calls #1, and its declared texts, keywords and ids.
 -#}
 {% macro labels_with_total(table) %}
     {% set columns = ['#1'] %}
@@ -52,7 +53,7 @@
     from {{ table.relation }}
     where
         {%- for column in columns %}
-            contains(lower({{ column }}), 'tota') {{ 'or' if not loop.last }}
+            {{ could_be_total(column) }} {{ 'or' if not loop.last }}
         {%- endfor %}
 {% endmacro %}
 
@@ -96,6 +97,12 @@
     {%- set starts = gap ~ '*' ~ word ~ '(' ~ gap ~ '.*)?' -%}
     {%- set ends = '.*' ~ gap ~ word ~ gap ~ '*(: *[\\d.,]+)?' -%}
     {{ spells(label, starts ~ '|' ~ ends) }}
+{%- endmacro %}
+
+
+{#- True wherever is_total() is, and for few other labels. It is much quicker. -#}
+{% macro could_be_total(label) -%}
+    {{ label }} ilike '%tota%'
 {%- endmacro %}
 
 
