@@ -1,18 +1,18 @@
 models:
   - name: input_problems
     description: >
-      One row per fault in the loaded files; empty when they are sound. A test requires that.
-      It scans every raw table, so keep it out of reports.
+      One row per fault in the loaded files. A build fails unless it is empty.
+      It reads every raw table, so keep it out of reports.
     columns:
       - name: file_name
-        description: The CSV.
+        description: The name of the CSV file that has the fault.
       - name: column_name
-        description: The column, or the columns of a key.
+        description: The column that has the fault. For a repeated key, it names all the key's columns.
       - name: row_number
-        description: Row 1 is the first below the header. Blank rows do not count.
+        description: The number of the row. Row 1 is the first below the header, and blank rows do not count.
       - name: row_key
-        description: An id to search the file for, where the value is not one itself.
+        description: An id that helps you find the row in the file. It is null if the value itself does that.
       - name: value
-        description: The value at fault.
+        description: The value that has the fault.
       - name: problem
-        description: The rule that it breaks.
+        description: What is wrong with the value, and often how to correct it.

@@ -1,11 +1,11 @@
 models:
   - name: int_zip_coordinates
     description: >
-      One row per zip prefix that has a point in Brazil: the median of its distinct points.
-      It is a table so that both dimensions share one pass over the geolocation rows.
+      One row per zip prefix that has a point in Brazil, with the median of its distinct points.
+      It is a table, so that the medians are worked out only once for customers and sellers.
     columns:
       - name: zip_code_prefix
-        description: The key.
+        description: The first five digits of the postal code, and the key of this table.
         data_tests: [unique]
 
 unit_tests:

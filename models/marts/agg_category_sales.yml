@@ -1,6 +1,8 @@
 models:
   - name: agg_category_sales
-    description: One row per category_label, with or without sales, over orders that are not canceled.
+    description: >-
+      One row per product category, even if it has no sales. The figures cover all dates, and leave
+      out canceled orders.
     config: {contract: {enforced: true}}
     data_tests:
       - reconciles:
@@ -17,24 +19,27 @@ models:
                   sum(net_product_value) = sum(item_price) filter (is_canceled = 0)
     columns:
       - name: category_label
-        description: The key. Joins to dim_products.
+        description: >-
+          The product category, and the key of this table. Use it to join to dim_products.
         data_type: varchar
         constraints: [{type: not_null}]
         data_tests: [unique]
       - name: net_order_count
-        description: Orders. One with several categories counts for each, so the sum exceeds the orders.
+        description: >-
+          The number of orders that have an item of this category and are not canceled. An order
+          with several categories counts once for each, so do not add up this column.
         data_type: bigint
         constraints: [{type: not_null}]
       - name: net_item_count
-        description: Units sold.
+        description: "{{ doc('net_item_count') }}"
         data_type: bigint
         constraints: [{type: not_null}]
       - name: net_sales_value
-        description: Price plus freight of the category's own items, in reais; 0 when there is none.
+        description: "{{ doc('net_sales_value') }}"
         data_type: decimal(18, 2)
         constraints: [{type: not_null}]
       - name: net_product_value
-        description: The same without freight.
+        description: "{{ doc('net_product_value') }}"
         data_type: decimal(18, 2)
         constraints: [{type: not_null}]
       - name: review_score
@@ -45,6 +50,6 @@ models:
         data_type: bigint
         constraints: [{type: not_null}]
       - name: late_order_count
-        description: Orders delivered after the promised day.
+        description: "{{ doc('late_order_count') }}"
         data_type: bigint
         constraints: [{type: not_null}]

@@ -1,6 +1,8 @@
 models:
   - name: agg_daily_sales
-    description: One row per purchase date that has an item. Its sums equal the refresh summary.
+    description: >-
+      One row per day on which an item was bought. The sums of its gross figures equal the summary
+      that a refresh prints.
     config: {contract: {enforced: true}}
     data_tests:
       - reconciles:
@@ -16,23 +18,25 @@ models:
                   sum(net_sales_value) = sum(gross_order_value) filter (is_canceled = 0)
     columns:
       - name: order_date
-        description: The key, the day of the purchases.
+        description: The day on which the orders were placed, and the key of this table.
         data_type: date
         constraints: [{type: not_null}]
         data_tests: [unique]
       - name: order_count
-        description: Orders with items, of every status.
+        description: The number of orders that have at least one item, including canceled orders.
         data_type: bigint
       - name: item_count
-        description: Units sold, in orders of every status.
+        description: The number of units sold, including those of canceled orders.
         data_type: bigint
       - name: gross_sales_value
-        description: Price plus freight of every status, in reais.
+        description: >-
+          The price plus freight of the items sold, in Brazilian reais. Canceled orders are
+          included.
         data_type: decimal(18, 2)
       - name: net_order_count
-        description: Orders with items that are not canceled.
+        description: "{{ doc('net_order_count') }}"
         data_type: bigint
       - name: net_sales_value
-        description: Price plus freight of those orders, in reais; 0 when there is none.
+        description: "{{ doc('net_sales_value') }}"
         data_type: decimal(18, 2)
         constraints: [{type: not_null}]

@@ -1,6 +1,6 @@
 models:
   - name: agg_monthly_sales
-    description: One row per month, without gaps, from the first purchase to the last.
+    description: One row per month, for every month from the first purchase to the last.
     config: {contract: {enforced: true}}
     data_tests:
       - reconciles:
@@ -16,36 +16,41 @@ models:
                   sum(net_product_value) = sum(product_value) filter (is_canceled = 0)
     columns:
       - name: month_start_date
-        description: The key, the month's first day.
+        description: >-
+          The first day of the month in which the orders were placed, and the key of this table.
         data_type: date
         constraints: [{type: not_null}]
         data_tests: [unique]
       - name: placed_order_count
-        description: Orders of every status, with or without items. It is the cancellation rate's denominator.
+        description: >-
+          The number of all orders, including canceled orders and orders without items. Divide
+          canceled_order_count by it to get the cancellation rate.
         data_type: bigint
         constraints: [{type: not_null}]
       - name: canceled_order_count
-        description: Canceled orders, with or without items.
+        description: The number of canceled orders, including those without items.
         data_type: bigint
         constraints: [{type: not_null}]
       - name: net_order_count
-        description: Orders with items that are not canceled.
+        description: "{{ doc('net_order_count') }}"
         data_type: bigint
         constraints: [{type: not_null}]
       - name: net_sales_value
-        description: Price plus freight of those orders, in reais; 0 when there is none.
+        description: "{{ doc('net_sales_value') }}"
         data_type: decimal(18, 2)
         constraints: [{type: not_null}]
       - name: net_product_value
-        description: The same without freight.
+        description: "{{ doc('net_product_value') }}"
         data_type: decimal(18, 2)
         constraints: [{type: not_null}]
       - name: is_full_month
-        description: 1 if every day of the month has a net sale, else 0.
+        description: 1 if every day of the month has a sale that is not canceled, and 0 if not.
         data_type: integer
         constraints: [{type: not_null}]
       - name: net_sales_growth
-        description: The change on the month before, as a fraction; null unless both months are full.
+        description: >-
+          The change in net sales since the month before, where 0.1 means 10% more. It is null
+          unless both months have a sale on every day.
         data_type: double
 
 unit_tests:

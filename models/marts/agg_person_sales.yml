@@ -1,6 +1,6 @@
 models:
   - name: agg_person_sales
-    description: One row per person. A net order has items and is not canceled.
+    description: One row per person, with their figures over all dates.
     config: {contract: {enforced: true}}
     data_tests:
       - reconciles:
@@ -13,32 +13,37 @@ models:
                   sum(net_sales_value) = sum(gross_order_value) filter (is_canceled = 0)
     columns:
       - name: customer_unique_id
-        description: The key.
+        description: >-
+          The id of the person, and the key of this table. Use it to join to dim_customers.
         data_type: varchar
         constraints: [{type: not_null}]
         data_tests: [unique]
       - name: customer_state
-        description: The state of the latest order.
+        description: The two-letter code of the customer's state in the person's latest order.
         data_type: varchar
       - name: first_order_date
-        description: The day of the first order, of any status.
+        description: The day of the person's first order, even if it was canceled.
         data_type: date
       - name: last_order_date
-        description: The day of the latest order, of any status.
+        description: The day of the person's latest order, even if it was canceled.
         data_type: date
       - name: recency_days
-        description: Days from the person's last net order to the latest one in the data; null if they have none.
+        description: >-
+          The number of days from the person's last sale to the latest sale in the data. A sale is
+          an order that has items and is not canceled. It is null if the person has no sale.
         data_type: integer
       - name: net_order_count
-        description: Net orders.
+        description: "{{ doc('net_order_count') }}"
         data_type: bigint
         constraints: [{type: not_null}]
       - name: net_sales_value
-        description: Price plus freight of the net orders, in reais; 0 when there is none.
+        description: "{{ doc('net_sales_value') }}"
         data_type: decimal(18, 2)
         constraints: [{type: not_null}]
       - name: purchase_day_count
-        description: The distinct days of the net orders. Above 1, the person came back.
+        description: >-
+          The number of different days on which the person placed an order that has items and is not
+          canceled. More than 1 means that they came back.
         data_type: integer
         constraints: [{type: not_null}]
 

@@ -1,6 +1,8 @@
 models:
   - name: agg_seller_sales
-    description: One row per seller, with or without sales, over orders that are not canceled.
+    description: >-
+      One row per seller, even if they have no sales. The figures cover all dates, and leave out
+      canceled orders.
     config: {contract: {enforced: true}}
     data_tests:
       - reconciles:
@@ -16,20 +18,22 @@ models:
                   sum(net_sales_value) = sum(gross_item_value) filter (is_canceled = 0)
     columns:
       - name: seller_id
-        description: The key. Joins to dim_sellers.
+        description: The id of the seller, and the key of this table. Use it to join to dim_sellers.
         data_type: varchar
         constraints: [{type: not_null}]
         data_tests: [unique]
       - name: net_order_count
-        description: Orders. One with several sellers counts for each, so the sum exceeds the orders.
+        description: >-
+          The number of orders that have an item of this seller and are not canceled. An order with
+          several sellers counts once for each, so do not add up this column.
         data_type: bigint
         constraints: [{type: not_null}]
       - name: net_item_count
-        description: Units sold.
+        description: "{{ doc('net_item_count') }}"
         data_type: bigint
         constraints: [{type: not_null}]
       - name: net_sales_value
-        description: Price plus freight of the seller's own items, in reais; 0 when there is none.
+        description: "{{ doc('net_sales_value') }}"
         data_type: decimal(18, 2)
         constraints: [{type: not_null}]
       - name: review_score
@@ -40,7 +44,7 @@ models:
         data_type: bigint
         constraints: [{type: not_null}]
       - name: late_order_count
-        description: Orders delivered after the promised day.
+        description: "{{ doc('late_order_count') }}"
         data_type: bigint
         constraints: [{type: not_null}]
 

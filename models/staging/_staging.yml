@@ -6,7 +6,7 @@ models:
   - name: stg_customers
     description: One row per customer_id, with a five-digit zip prefix and an upper-case state.
   - name: stg_geolocation
-    description: One row per observed point, repeats and strays included.
+    description: One row per point in the geolocation file, including repeated points and points outside Brazil.
   - name: stg_order_items
     description: One row per unit sold, with its price and freight in reais.
   - name: stg_order_payments
