@@ -39,8 +39,12 @@ data_tests:
     # share * total + plus. With a share of 0.01 and a plus of 8, 18 of 1,000 orders may be at
     # fault. The plus lets a small extract pass.
     #
-    # The comments give what Olist's own files have. "Up to" is the worst case in an export taken
-    # on any day, with one row per review_id, and counting only groups of over 500 orders.
+    # The comment beside each limit says how many faults Olist's own files have.
+    #
+    # The share of orders without a review depends on the day on which the files were exported. So
+    # we cut Olist's files at each day, as if they were exported then, and kept one row for each
+    # review_id. "Up to 5%" is the highest share on any of those days. We left out the days on
+    # which the check covered 500 orders or fewer, since such a small group varies a lot.
     agreement:
       +tags: agreement
 

@@ -26,7 +26,7 @@
             create table if not exists raw_meta.project_tables (
                 schema_name varchar, relation_name varchar, resource_type varchar, by_refresh boolean
             );
-            {# A warehouse of format 3 lacks these two. #}
+            {# A warehouse that release 3.0.0 wrote lacks these two. #}
             alter table raw_meta.project_tables add column if not exists materialization varchar;
             alter table raw_meta.project_tables add column if not exists code varchar;
 

@@ -13,7 +13,7 @@ _THIS = "__this__"
 class Built(NamedTuple):
     relation: Relation
     resource_type: str  # file, model, seed, snapshot or test
-    materialization: str | None = "table"  # None where a warehouse of format 3 does not say
+    materialization: str | None = "table"  # None if release 3.0.0 built it, and did not say
     code: str = ""
     is_published: bool = True  # False if only plain dbt has built it
 
@@ -28,7 +28,7 @@ class Built(NamedTuple):
 
     @property
     def is_known_history(self) -> bool:
-        """Like keeps_history, but False where a record of format 3 leaves it in doubt."""
+        """Like keeps_history, but False if release 3.0.0 left it in doubt."""
         return self.materialization is not None and self.keeps_history
 
     def continues(self, earlier: "Built") -> bool:

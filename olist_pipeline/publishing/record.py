@@ -17,7 +17,7 @@ def read_record(connection: Connection) -> list[Built]:
         select schema_name, relation_name, resource_type, materialization, code, by_refresh
         from (
             from {_RECORD.sql}
-            union all by name  -- Format 3 lacks these two columns.
+            union all by name  -- Release 3.0.0 did not write these two columns.
             select null::varchar as materialization, null::varchar as code where false
         )
         """
