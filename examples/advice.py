@@ -15,6 +15,9 @@ from olist_pipeline.reading.locate import find_files
 
 Arguments = list[str | Path]
 
+# The last is a file that was cut short. Any other "Could not read" may be a temporary fault.
+_DAMAGE = "Corrupt database file|not a valid DuckDB database|Could not read (enough|all) bytes"
+
 
 def last_load(warehouse: Connection) -> Arguments:
     """The options that load the same files again in the same way, if a load is on record."""
@@ -38,7 +41,7 @@ def last_load(warehouse: Connection) -> Arguments:
 
 def explain(error: duckdb.Error, database: Path, load: Arguments) -> None:
     lacks_a_mart = isinstance(error, duckdb.CatalogException | duckdb.BinderException)
-    is_damaged = re.search("Corrupt database file|not a valid DuckDB database", str(error))
+    is_damaged = re.search(_DAMAGE, str(error))
     if not database.exists() or lacks_a_mart:
         cause = "There is no warehouse yet, or it lacks a table or a column that this page reads."
         offer_refresh(cause, database, load)

@@ -25,9 +25,9 @@ def monthly_sales(frame: pd.DataFrame) -> None:
 
 
 def _best_month(frame: pd.DataFrame) -> str:
-    full_months = frame[frame["kind"] == "Full month"]
+    full_months = frame[(frame["kind"] == "Full month") & frame["is_within_period"]]
     if full_months.empty:
-        return "None of these months is a full one."
+        return "No full month lies wholly within this period."
     best = full_months.sort_values("sales").iloc[-1]
     growth = f"{best['growth']} on the month before"
     if best["growth"] == "none":

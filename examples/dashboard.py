@@ -34,7 +34,8 @@ QUERIES = {
     "monthly": """
         select strftime(month_start_date, '%Y-%m') as month, net_sales_value as sales,
             if(is_full_month = 1, 'Full month', 'Partial month') as kind,
-            coalesce(format('{:+.1f}%', 100 * net_sales_growth), 'none') as growth
+            coalesce(format('{:+.1f}%', 100 * net_sales_growth), 'none') as growth,
+            month_start_date >= $1 and last_day(month_start_date) <= $2 as is_within_period
         from agg_monthly_sales
         where month_start_date between date_trunc('month', $1) and $2 order by 1""",
     "categories": """

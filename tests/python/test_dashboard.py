@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sys
 from datetime import date, timedelta
@@ -106,6 +107,16 @@ def test_the_best_full_month_is_stated_with_its_growth(project, page, database, 
         f"Best full month: {best[0]:%Y-%m}, R$ {best[4]:,.0f}, {best[7]:+.1%} on the month before."
     )
     assert page.run().text[0].value == line
+
+    first_day = best[0]
+    last_day = (first_day + timedelta(31)).replace(day=1) - timedelta(1)
+    apply(page, first_day, last_day)
+    assert page.run().text[0].value == line
+    for period in [(first_day + timedelta(1), None), (None, last_day - timedelta(1))]:
+        apply(page, *period)
+        assert f"{first_day:%Y-%m}" not in page.run().text[0].value
+    apply(page, last_day, last_day + timedelta(5))
+    assert page.run().text[0].value.startswith("No full month")
 
 
 def test_the_least_number_of_deliveries_comes_from_the_address(page, warehouse):
@@ -217,6 +228,12 @@ def test_marts_that_were_built_empty_get_the_command_too(page, warehouse):
 def test_for_a_damaged_file_it_says_what_to_do(page, database):
     database.write_text("not a database")
     assert "Restore a backup" in page.run().info[0].value
+
+
+@pytest.mark.parametrize("share", [0.001, 0.5])
+def test_a_file_that_was_cut_short_is_called_damaged(page, warehouse, share):
+    os.truncate(warehouse, int(warehouse.stat().st_size * share))
+    assert page.run().info[0].value.startswith("The warehouse is damaged")
 
 
 def test_a_file_in_a_newer_format_is_not_called_damaged(page, warehouse):
