@@ -9,7 +9,8 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from expected import OLIST_FILES, Expected, read_csv
+from expected import OLIST_FILES, read_csv
+from our_columns import OUR_COLUMNS
 
 from ingest import load_raw
 from olist_pipeline.building.failures import describe_problems
@@ -20,7 +21,7 @@ SAMPLE = ROOT / "data" / "sample"
 MARTS = [path.stem for path in sorted((ROOT / "models" / "marts").rglob("*.sql"))]
 STAGING = [f"stg_{table.removeprefix('product_')}" for table in OLIST_FILES]
 # Those that the tests can calculate. An owner's own may hold anything, such as the time.
-KNOWN_MARTS = [mart for mart in MARTS if hasattr(Expected, mart)]
+KNOWN_MARTS = [mart for mart in MARTS if mart in OUR_COLUMNS]
 OTHER_MODELS = ["input_problems", "int_zip_coordinates", "last_refresh"]
 IS_WINE = os.name == "nt" and "WINEPREFIX" in os.environ
 
@@ -79,9 +80,16 @@ def query(database, sql):
 
 
 def contents(database, relations=KNOWN_MARTS):
+    """The rows of each relation, without the columns that an owner has added to our marts."""
+
+    def columns(name):
+        return f"columns(lambda c: c in {OUR_COLUMNS[name]})" if name in OUR_COLUMNS else "*"
+
     with duckdb.connect(database, read_only=True) as connection:
         return {
-            name: connection.execute(f"from analytics.{name} order by all").fetchall()
+            name: connection.execute(
+                f"select {columns(name)} from analytics.{name} order by all"
+            ).fetchall()
             for name in relations
         }
 

@@ -2,12 +2,13 @@
 
 import json
 import shutil
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 import duckdb
 import pytest
 from commands import assert_refused, dbt, refresh
 from expected import OLIST_FILES, read_csv
+from our_columns import OUR_COLUMNS
 from projects import add_to_sources
 from support import (
     KNOWN_MARTS,
@@ -289,11 +290,13 @@ def test_every_data_test_can_fail(project, sample_warehouse):
     results = json.loads((project / "target" / "run_results.json").read_bytes())["results"]
     nodes = json.loads((project / "target" / "manifest.json").read_bytes())["nodes"]
     known = {*KNOWN_MARTS, *STAGING, *OTHER_MODELS}
-    ours = {
-        result["unique_id"]: result["status"]
-        for result in results
-        if (refs := {ref["name"] for ref in nodes[result["unique_id"]]["refs"]}) and refs <= known
-    }
+    known_columns = {None, "zip_code_prefix", *chain(*OUR_COLUMNS.values())}
+
+    def is_ours(test):
+        refs = {ref["name"] for ref in test["refs"]}
+        return refs and refs <= known and test.get("column_name") in known_columns
+
+    ours = {r["unique_id"]: r["status"] for r in results if is_ours(nodes[r["unique_id"]])}
     assert len(ours) > 20
     assert [test for test, status in ours.items() if status != "fail"] == []
 

@@ -4,6 +4,7 @@ import pytest
 import yaml
 from commands import assert_succeeded, refresh
 from expected import OLIST_FILES, Expected, assert_same_rows, read_csv
+from our_columns import OUR_COLUMNS
 from support import KNOWN_MARTS, ROOT, SAMPLE, contents, query
 
 from scripts.generate_data import generate
@@ -13,7 +14,7 @@ pytestmark = pytest.mark.quick
 
 @pytest.mark.parametrize("mart", KNOWN_MARTS)
 def test_a_mart_of_the_sample_is_as_calculated(sample_warehouse, mart):
-    assert_same_rows(query(sample_warehouse, f"from {mart}"), getattr(Expected(SAMPLE), mart)())
+    assert_same_rows(contents(sample_warehouse, [mart])[mart], getattr(Expected(SAMPLE), mart)())
 
 
 def test_the_marts_of_other_generated_data_are_as_calculated(project, tmp_path, database):
@@ -46,15 +47,16 @@ def test_a_raw_table_is_its_file_as_text_and_in_order(sample_warehouse, table):
 def test_marts_are_described_in_the_database_and_use_types_that_bi_tools_read(sample_warehouse):
     columns = query(
         sample_warehouse,
-        "select table_name, t.comment, c.comment, data_type "
+        "select table_name, column_name, t.comment, c.comment, data_type "
         f"from duckdb_tables() t join duckdb_columns() c using (table_name) where table_name in {KNOWN_MARTS}",
     )
     assert {column[0] for column in columns} == set(KNOWN_MARTS)
     types = {"VARCHAR", "INTEGER", "BIGINT", "DECIMAL(18,2)", "DOUBLE", "DATE", "TIMESTAMP"}
-    for mart, grain, description, data_type in columns:
+    for mart, column, grain, description, data_type in columns:
         assert grain.startswith("One row"), mart
-        assert description, mart
-        assert data_type in types, mart
+        if column in OUR_COLUMNS[mart]:
+            assert description, (mart, column)
+            assert data_type in types, (mart, column)
 
 
 def test_the_load_is_recorded(sample_warehouse):

@@ -12,7 +12,7 @@ from commands import (
     refresh_process,
 )
 from projects import SMALL_MARTS
-from support import MARTS, SAMPLE, contents, edited, names_in, write
+from support import KNOWN_MARTS, MARTS, SAMPLE, edited, names_in, query, write
 
 
 def test_each_mart_is_exported_but_only_from_a_tested_build(project, data, database, tmp_path):
@@ -20,7 +20,8 @@ def test_each_mart_is_exported_but_only_from_a_tested_build(project, data, datab
     result = refresh(data, database, "--parquet", folder, project=project)
     assert (result.returncode, result.stdout.splitlines()[-4]) == (0, SUMMARY_TITLE)
     assert names_in(folder) == sorted(f"{mart}.parquet" for mart in MARTS)
-    for mart, rows in contents(database).items():
+    for mart in KNOWN_MARTS:
+        rows = query(database, f"from {mart} order by all")
         assert duckdb.read_parquet(str(folder / f"{mart}.parquet")).order("all").fetchall() == rows
 
     exported = {path: path.read_bytes() for path in folder.iterdir()}

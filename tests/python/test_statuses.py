@@ -3,7 +3,7 @@
 import pytest
 from commands import assert_refused, assert_succeeded, refresh, run_ingest
 from expected import Expected, assert_same_rows, read_csv
-from support import edited, query, replace_in
+from support import contents, edited, query, replace_in
 
 
 def rename(data, old, new, count=None):
@@ -60,7 +60,7 @@ def test_capitals_in_the_lists_change_nothing(project, data, database):
 
     result = refresh(data, database, project=project)
     assert (result.returncode, result.stderr) == (0, "")
-    assert_same_rows(query(database, "from fct_orders"), Expected(data).fct_orders())
+    assert_same_rows(contents(database)["fct_orders"], Expected(data).fct_orders())
 
 
 @pytest.mark.parametrize(
