@@ -4,7 +4,8 @@ import json
 import re
 import shutil
 
-from support import ROOT, write
+import pytest
+from support import ROOT, code_blocks, write
 
 # Just enough for a refresh to print its summary.
 SMALL_MODELS = {
@@ -85,18 +86,26 @@ def declare(project, table, kinds, **meta):
 
 
 def follow(project, block):
-    """Put a recipe's block where its first line says."""
-    title, code = block.split("\n", 1)
-    name, place, anchor = re.match(
-        r'(?:--|#) ([^,]+)(, at the end|, below "(.*)")?', title
-    ).groups()
+    """Put a block of the lesson or of a recipe where its first line says."""
+    name, place, anchor, code = _parts_of(block)
     text = (project / name).read_text(encoding="utf-8") if place else ""
     # An entry of YAML goes on over the lines that are indented further.
     end = re.search(rf"( *){anchor}\n(\1 .*\n)*", text).end() if anchor else len(text)
     write(project / name, text[:end] + code + text[end:])
 
 
-def has_followed_a_recipe(project):
-    """Then the recipes cannot be followed again, because their names are taken."""
-    models = ["agg_state_sales", "agg_daily_freight", "stg_yearly_targets", "stg_targets"]
-    return any(path.stem in models for path in project.glob("models/**/*.sql"))
+def _parts_of(block):
+    title, code = block.split("\n", 1)
+    return *re.match(r'(?:--|#) ([^,]+)(, at the end|, below "(.*)")?', title).groups(), code
+
+
+def skip_if_followed(project, blocks):
+    """A block that the owner has followed cannot be followed again, because its name is taken."""
+    for name, place, _, code in map(_parts_of, blocks):
+        path = project / name
+        if path.exists() and (not place or code.split("\n")[0] in path.read_text(encoding="utf-8")):
+            pytest.skip("the owner has followed the lesson or a recipe")
+
+
+def files_of(page):
+    return code_blocks(f"docs/{page}.md", "sql|yaml|text")

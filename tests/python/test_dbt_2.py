@@ -8,8 +8,8 @@ from pathlib import Path
 import _duckdb
 import pytest
 from commands import assert_succeeded, refresh, run, run_ingest
-from projects import copy_project, follow, has_followed_a_recipe
-from support import KNOWN_MARTS, SAMPLE, code_blocks, edited, query, relations, write
+from projects import copy_project, files_of, follow, skip_if_followed
+from support import KNOWN_MARTS, SAMPLE, edited, query, relations, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="lends dbt 2 a Linux library")
 
@@ -40,9 +40,8 @@ def dbt_2(project, tmp_path):
 
 def test_both_engines_give_the_same_tables_with_every_recipe(project, dbt_2):
     database, data = project / "olist.duckdb", shutil.copytree(SAMPLE, project / "data" / "raw")
-    draft, *recipes = code_blocks("docs/recipes.md", "sql|yaml|text")
-    if has_followed_a_recipe(project):
-        pytest.skip("the owner has followed the recipes")
+    draft, *recipes = blocks = files_of("first-model") + files_of("recipes")
+    skip_if_followed(project, blocks)
     assert_succeeded(run_ingest(data, database, project=project))
     follow(project, draft)
     assert_succeeded(dbt_2("build", "--select=+agg_state_sales", "--indirect-selection=buildable"))
@@ -51,13 +50,16 @@ def test_both_engines_give_the_same_tables_with_every_recipe(project, dbt_2):
         follow(project, block)
     write(project / "seeds" / "goal.csv", "name\nmine\n")
     assert_succeeded(run_ingest(data, database, project=project))
-    for _ in range(2):  # the second time over its own seed and snapshot
-        assert_succeeded(dbt_2("build"))
+    assert_succeeded(dbt_2("build"))
+    # Again, over its own seed and snapshot. docs/developing.md says why one model is built apart.
+    assert_succeeded(dbt_2("build", "--exclude=agg_daily_freight"))
+    assert_succeeded(dbt_2("run", "--select=agg_daily_freight", "--full-refresh"))
 
     def tables():
         added = [
             "agg_daily_freight",
             "agg_state_sales",
+            "agg_yearly_targets",
             "seller_history",
             "stg_products",
             "stg_targets",

@@ -5,16 +5,16 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 from datetime import date
 from decimal import Decimal
+from math import prod
 
 import duckdb
 import pytest
 import yaml
 from commands import SUMMARY_TITLE, assert_refused, assert_succeeded, dbt, refresh, run
-from expected import read_csv
-from projects import copy_project, follow, has_followed_a_recipe
+from expected import Expected, read_csv
+from projects import copy_project, files_of, follow, skip_if_followed
 from support import (
     KNOWN_MARTS,
     ROOT,
@@ -27,6 +27,7 @@ from support import (
     keep_orders,
     posix_only,
     query,
+    replace_in,
     windows_only,
     write,
 )
@@ -39,23 +40,47 @@ def test_each_example_query_gives_rows(sample_warehouse):
         assert query(sample_warehouse, statement.query), statement.query
 
 
-def test_the_recipes(tmp_path):
+def test_the_lesson(project, warehouse):
+    skip_if_followed(project, files_of("first-model"))
+    database = shutil.copy(warehouse, project)
+    printed = []
+    for block in code_blocks("docs/first-model.md", "sql|yaml|sh"):
+        if not block.startswith("dbt "):
+            follow(project, block)
+            continue
+        for command in block.replace("dbt docs serve\n", "").splitlines():  # which never ends
+            result = dbt(project, *command.split()[1:])
+            assert_succeeded(result)
+            printed.append(result.stdout)
+    first_build, shown, second_build, _ = printed
+    assert "ERROR=0" in first_build.splitlines()[-1]
+    assert "net_sales_value" in shown
+    for test in ("unique", "not_null"):
+        assert f"PASS {test}_agg_state_sales_customer_state" in second_build
+    assert "agg_state_sales" in (project / "target" / "catalog.json").read_text(encoding="utf-8")
+    total = "select sum(net_sales_value) from "
+    assert query(database, total + "agg_state_sales") == query(database, total + "agg_daily_sales")
+
+
+def test_the_recipes(tmp_path, sample_warehouse):
     project = copy_project(tmp_path / "project")
     database, data = project / "olist.duckdb", shutil.copytree(SAMPLE, project / "data" / "raw")
-    draft, *recipes = code_blocks("docs/recipes.md", "sql|yaml|text")
-    if has_followed_a_recipe(project):
-        pytest.skip("the owner has followed the recipes")
-    assert_succeeded(run(sys.executable, project / "ingest.py"))
-    follow(project, draft)
-    assert_succeeded(dbt(project, *code_blocks("docs/recipes.md", "sh")[0].split()[1:]))
-
-    for block in recipes:
+    blocks = files_of("first-model") + files_of("recipes")
+    skip_if_followed(project, blocks)
+    for block in blocks:
         follow(project, block)
     result = refresh(data, database, project=project)
     assert_succeeded(result)
     assert "raw.targets: 1 lignes\n" in result.stdout
-    total = "select sum(net_sales_value) from "
-    assert query(database, total + "agg_state_sales") == query(database, total + "agg_daily_sales")
+    assert contents(database) == contents(sample_warehouse)
+    product = read_csv(data, "products")[0]
+    volume = prod(int(product[f"product_{side}_cm"]) for side in ("length", "height", "width"))
+    volumes = dict(query(database, "select product_id, product_volume_cm3 from dim_products"))
+    assert volumes[product["product_id"]] == volume
+    sales = sum(day[5] for day in Expected(data).agg_daily_sales() if day[0].year == 2018)
+    assert query(database, "from agg_yearly_targets") == [
+        (2018, 750_000, sales, pytest.approx(float(sales) / 750_000))
+    ]
     assert query(database, "select count(*) from seller_history") == [(20,)]
     assert query(database, "from stg_targets") == [(date(2018, 1, 1), 1_000_000)]
     assert query(database, "from stg_yearly_targets") == [(2018, 750_000, 548_952)]
@@ -99,10 +124,11 @@ def test_work_on_a_copy_leaves_the_warehouse_to_its_reader(project, other_data):
     with edited(shutil.copytree(other_data, project / "data" / "next"), "order_items") as items:
         items[0]["price"] = str(Decimal(items[0]["price"]) + 7)
 
-    commands = "".join(recipe("Develop on a copy", "sh"))
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    (project / ".venv").symlink_to(sys.prefix)
+    [set_up] = [block for block in code_blocks("README.md", "sh") if "PATH" in block]
+    commands = "".join([set_up, *recipe("Develop on a copy", "sh")])
     with duckdb.connect(database, read_only=True):
-        result = run("/bin/sh", "-ec", commands, cwd=project, env={"PATH": path})
+        result = run("/bin/sh", "-ec", commands, cwd=project, env={"PATH": os.defpath})
     assert_succeeded(result)
     assert "+7.00 in gross value" in result.stdout
     assert query(project / "dev" / "olist.duckdb", "from mine") == [(1,)]
@@ -140,6 +166,13 @@ def test_a_stale_incremental_model_fails_until_a_full_refresh(project, data, war
         assert_refused(stale, "agg_daily_freight_reconciles")
         assert_succeeded(refresh(data, warehouse, accept, "--full-refresh", project=project))
         assert freight() == expected_freight()
+
+    replace_in(
+        project / "models/marts/agg_daily_freight.sql", "count(*) as", "1 as new, count(*) as"
+    )
+    assert_refused(refresh(data, warehouse, project=project), "out of sync", "new")
+    assert_succeeded(refresh(data, warehouse, "--full-refresh", project=project))
+    assert query(warehouse, "select distinct new from agg_daily_freight") == [(1,)]
 
 
 def test_the_tours_plain_casts_give_what_staging_does(sample_warehouse):
