@@ -21,7 +21,8 @@
         )
     {% endset %}
 
-    {{ broken_rules(declared) }}
+    {# sqlfluff cannot parse #1, by which DuckDB names a table's first column. #}
+    {{ broken_rules(declared) }}  -- noqa: PRS
 
     union all
     {{ impossible_dates(readable_rows(orders, order_dates), order_dates) }}
