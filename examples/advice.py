@@ -15,9 +15,6 @@ from olist_pipeline.reading.locate import find_files
 
 Arguments = list[str | Path]
 
-# The last is a file that was cut short. Any other "Could not read" may be a temporary fault.
-_DAMAGE = "Corrupt database file|not a valid DuckDB database|Could not read (enough|all) bytes"
-
 
 def last_load(warehouse: Connection) -> Arguments:
     """The options that load the same files again in the same way, if a load is on record."""
@@ -41,7 +38,6 @@ def last_load(warehouse: Connection) -> Arguments:
 
 def explain(error: duckdb.Error, database: Path, load: Arguments) -> None:
     lacks_a_mart = isinstance(error, duckdb.CatalogException | duckdb.BinderException)
-    is_damaged = re.search(_DAMAGE, str(error))
     if not database.exists() or lacks_a_mart:
         cause = "There is no warehouse yet, or it lacks a table or a column that this page reads."
         offer_refresh(cause, database, load)
@@ -50,7 +46,7 @@ def explain(error: duckdb.Error, database: Path, load: Arguments) -> None:
             "Another program has the warehouse open for writing. Wait for dbt to end, or close "
             "that program and connect it read-only from now on. Then reload this page."
         )
-    elif is_damaged:
+    elif _is_damaged(database, str(error)):
         cause = (
             "The warehouse is damaged. Restore a backup. If you have none, move the file and any "
             ".wal file beside it away, and build a new warehouse."
@@ -59,6 +55,14 @@ def explain(error: duckdb.Error, database: Path, load: Arguments) -> None:
     else:
         st.info("DuckDB could not read the warehouse. Its message below gives the reason.")
     st.text(str(error))
+
+
+def _is_damaged(database: Path, message: str) -> bool:
+    """A failed read may be temporary. But a read past the end shows that the file was cut short."""
+    if failed_read := re.search(r"Could not read .*location:? (\d+)", message):
+        return int(failed_read[1]) >= database.stat().st_size
+    signs = "Corrupt database file|not a valid DuckDB database|Could not read all bytes"
+    return bool(re.search(signs, message))
 
 
 def offer_refresh(cause: str, database: Path, load: Arguments) -> None:

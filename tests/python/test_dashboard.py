@@ -5,6 +5,7 @@ import sys
 from datetime import date, timedelta
 from statistics import mean
 
+import duckdb
 import pyarrow
 import pytest
 from commands import assert_succeeded, finish, refresh, run, run_ingest, start, wait_for_line
@@ -234,6 +235,15 @@ def test_for_a_damaged_file_it_says_what_to_do(page, database):
 def test_a_file_that_was_cut_short_is_called_damaged(page, warehouse, share):
     os.truncate(warehouse, int(warehouse.stat().st_size * share))
     assert page.run().info[0].value.startswith("The warehouse is damaged")
+
+
+def test_a_failed_read_within_the_file_is_not_called_damage(page, warehouse, monkeypatch):
+    def fail_as_on_windows(*_, **__):
+        cause = "(error in ReadFile(location: 4096, nr_bytes: 4096)): The device is not ready."
+        raise duckdb.IOException(f'IO Error: Could not read file "{warehouse}" {cause}')
+
+    monkeypatch.setattr(duckdb, "connect", fail_as_on_windows)
+    assert page.run().info[0].value.startswith("DuckDB could not read")
 
 
 def test_a_file_in_a_newer_format_is_not_called_damaged(page, warehouse):
