@@ -5,6 +5,7 @@ dbt may run such SQL before it builds the table. It then reads the rows of the p
 
 from typing import Any
 
+from olist_pipeline.building.nodes import table_of
 from olist_pipeline.database import Connection, Relation
 from olist_pipeline.sql_text import bare_table_names, names_in
 
@@ -12,7 +13,7 @@ from olist_pipeline.sql_text import bare_table_names, names_in
 def missing_refs(manifest: Any, connection: Connection) -> list[str]:
     """Return a message for each fault. dbt must have run, since that compiles the nodes."""
     nodes = [node for node in manifest.nodes.values() if node.resource_type != "operation"]
-    tables = {_table_of(node): node for node in nodes if node.relation_name}
+    tables = {table_of(node).folded: node for node in nodes if node.relation_name}
     faults = []
     for node in nodes:
         if not getattr(node, "compiled_code", None) or node.language != "sql":
@@ -26,7 +27,7 @@ def missing_refs(manifest: Any, connection: Connection) -> list[str]:
 def _describe(reader: Any, target: Any) -> str:
     sentences = [
         f"The {reader.resource_type} {reader.name} in {reader.original_file_path} names "
-        f"{_table_of(target)} without ref(), so it could read the previous data."
+        f"{table_of(target).folded} without ref(), so it could read the previous data."
     ]
     if target.is_refable:  # which the stored failures of a test are not
         sentences.append(f"Write {{{{ ref('{target.name}') }}}} in place of that name.")
@@ -63,8 +64,5 @@ def _tables_behind(node: Any, manifest: Any) -> set[Relation]:
         for parent_id in set(waiting.pop().depends_on_nodes) - found.keys():
             found[parent_id] = manifest.expect(parent_id)
             waiting.append(found[parent_id])
-    return {_table_of(each) for each in found.values() if getattr(each, "relation_name", None)}
-
-
-def _table_of(node: Any) -> Relation:
-    return Relation(node.schema, node.identifier).folded
+    stored = [each for each in found.values() if getattr(each, "relation_name", None)]
+    return {table_of(each).folded for each in stored}

@@ -9,6 +9,7 @@ from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.building.failures import describe_failure, describe_warning
 from olist_pipeline.building.fingerprint import Stamp, project_fingerprint
 from olist_pipeline.building.missing_refs import missing_refs
+from olist_pipeline.building.nodes import table_of
 from olist_pipeline.building.preconditions import lost_tests, stray_profile, writes_outside
 from olist_pipeline.built import Built
 from olist_pipeline.database import Connection, Relation
@@ -62,17 +63,15 @@ class DbtProject:
             if node.relation_name and node.config.materialized != "table_function"
         ]
         self.relations = [
-            Built(_relation(node), str(node.resource_type), node.config.materialized, node.raw_code)
+            Built(table_of(node), str(node.resource_type), node.config.materialized, node.raw_code)
             for node in stored
         ]
         self.marts = [
-            _relation(node)
+            table_of(node)
             for node in stored
             if node.resource_type == "model" and node.fqn[1] == "marts"
         ]
-        self.sources = [
-            Relation(source.schema, source.identifier) for source in self._manifest.sources.values()
-        ]
+        self.sources = [table_of(source) for source in self._manifest.sources.values()]
 
     def check(self) -> None:
         """Refuse a project whose build would write outside the draft, or would lack a test."""
@@ -89,12 +88,12 @@ class DbtProject:
                 return config.materialized in ("table", "view", "seed")
             return bool(full_refresh if config.full_refresh is None else config.full_refresh)
 
-        return [_relation(node) for node in self._nodes if is_replaced(node.config)]
+        return [table_of(node) for node in self._nodes if is_replaced(node.config)]
 
     def relation_of(self, model: str) -> Relation:
         for node in self._nodes:
             if (node.resource_type, node.name) == ("model", model):
-                return _relation(node)
+                return table_of(node)
         raise PipelineError(f"A refresh needs the model {model}, as a table or a view.")
 
     def build(
@@ -170,7 +169,3 @@ class DbtProject:
                 "Correct the cause, then run again."
             ) from outcome.exception
         return outcome
-
-
-def _relation(node: Any) -> Relation:
-    return Relation(node.schema, node.alias)
