@@ -33,7 +33,7 @@
                     {{ key }} as row_key,
                     {{ raw_column(name) }} as value,
                     {{ rule.required }} as is_required,
-                    {{ literal(why_required(table, name)) }} as why_required,
+                    {{ name in table.key }} as is_key,
                     {{ '_date_order,' if is_dated(rule.kind) }}
                 from {{ table.relation }} {{ date_order if is_dated(rule.kind) }}
             {% endset %}
@@ -51,7 +51,7 @@
             row_key,
             value,
             case
-                when {{ is_missing('value') }} then why_required
+                when {{ is_missing('value') }} then {{ why_required(group.table) }}
                 when {{ is_error_cell('value') }}
                     then 'a spreadsheet''s error in place of a value; mend the formula, or take the value from the original file'
                 else {{ why_unreadable('value', group.kind, group.table) }}
@@ -72,11 +72,14 @@
 {% endmacro %}
 
 
-{#- What to say of a missing value in a column that is required. -#}
-{% macro why_required(table, name) -%}
-    a value is required
-    {%- if name in table.key and not table.on_kaggle -%}
-        , because a key needs a value; delete the row if it holds a total or, if blanks are real, give the column required: false in models/sources.yml
+{#- What to say of a missing value in a column that is required. The query needs the column is_key. -#}
+{% macro why_required(table) -%}
+    'a value is required'
+    {%- if not table.on_kaggle %}
+        || case
+            when is_key then ', because a key needs a value; delete the row if it holds a total or, if blanks are real, give the column required: false in models/sources.yml'
+            else ''
+        end
     {%- endif -%}
 {%- endmacro %}
 
