@@ -25,6 +25,7 @@ from olist_pipeline.reading.locate import find_files
 
 pytestmark = pytest.mark.small_project
 
+HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 INTERRUPTED = ["Interrupted.", "The warehouse was not changed: any previous one is intact."]
 # Run it with one thread. DuckDB does not heed Ctrl+C while it waits for another thread's task.
 ENDLESS_QUERY = "select sum(hash(range)) as n from range(1_000_000_000_000)"
@@ -54,8 +55,7 @@ def test_ctrl_c_stops_cleanly(project, warehouse, moment):
     slow = "-- depends_on: {{ ref('dim_sellers') }}\nselect sum(hash(range)) as n from range(300_000_000)"
     write(project / "models" / "marts" / "slow.sql", slow)  # so that the run is still going
     before = warehouse.read_bytes()
-    heed_ctrl_c = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    process = start_refresh(SAMPLE, warehouse, "--verbose", prelude=heed_ctrl_c, project=project)
+    process = start_refresh(SAMPLE, warehouse, "--verbose", prelude=HEED_CTRL_C, project=project)
     wait_for_line(process, moment)
     process.send_signal(signal.SIGINT)
     result = finish(process)
@@ -86,7 +86,7 @@ def test_ctrl_c_in_a_query_of_our_own_stops_cleanly(project, warehouse, step):
         from ({ENDLESS_QUERY})
     """
     prelude = f"""
-import signal; signal.signal(signal.SIGINT, signal.default_int_handler)
+{HEED_CTRL_C}
 from olist_pipeline import steps
 step = steps.{step}
 def slow_step(connection, *arguments):
