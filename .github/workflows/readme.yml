@@ -25,12 +25,12 @@ jobs:
         if: runner.os == 'Windows'
         shell: powershell
         run: |
-          python -m venv .venv; if ($?) { .venv\Scripts\python -m pip install -q --disable-pip-version-check --only-binary :all: -r requirements.txt; if ($?) { .venv\Scripts\python refresh.py --data data/sample } }
+          if (!(Test-Path .venv)) { python -m venv .venv }; if ($?) { .venv\Scripts\python -m pip install -q --disable-pip-version-check --only-binary :all: -r requirements.txt; if ($?) { .venv\Scripts\python refresh.py --data data/sample } }
       - name: Test (PowerShell 5.1)
         if: runner.os == 'Windows'
         shell: powershell
         run: |
-          python -m venv .venv; if ($?) { .venv\Scripts\python -m pip install -q --disable-pip-version-check --only-binary :all: -r tests/requirements.txt; if ($?) { .venv\Scripts\python -m pytest } }
+          if (!(Test-Path .venv)) { python -m venv .venv }; if ($?) { .venv\Scripts\python -m pip install -q --disable-pip-version-check --only-binary :all: -r tests/requirements.txt; if ($?) { .venv\Scripts\python -m pytest } }
       - name: Refresh the sample
         if: runner.os != 'Windows'
         run: |

@@ -251,3 +251,10 @@ def test_the_workflow_runs_the_readmes_commands():
     commands = [step["run"] for step in workflow["jobs"]["commands"]["steps"] if "run" in step]
     set_ups = [block for block in code_blocks("README.md", "powershell|sh") if "-m venv" in block]
     assert sorted(commands) == sorted(set_ups)
+
+
+def test_no_powershell_line_makes_the_environment_a_second_time():
+    """Once the terminal is set up, venv would try to overwrite the python.exe that runs it."""
+    set_ups = [block for block in code_blocks("README.md", "powershell") if "-m venv" in block]
+    starts = [line.split(";")[0] for line in set_ups]
+    assert starts == ["if (!(Test-Path .venv)) { python -m venv .venv }"] * 2
