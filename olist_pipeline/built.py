@@ -1,13 +1,18 @@
 """A table or view that the project builds or loads, and whether it keeps history."""
 
-import ast
 import re
 from typing import NamedTuple
 
 from olist_pipeline.database import Relation
-from olist_pipeline.sql_text import names_in
 
-_THIS = "__this__"
+_THIS = re.compile(
+    r"""
+    \{[{%] ( (?! [}%]\} ) . )* \bthis\b  # after a {{ or {% that is still open
+    | \bthis\b [^{]* [}%]\}              # before a }} or %}, with no { between them
+    | \bdbt\.this\b                      # in a Python model
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 class Built(NamedTuple):
@@ -24,7 +29,7 @@ class Built(NamedTuple):
             return True
         if self.resource_type != "model" or self.materialization == "view":
             return False
-        return self.materialization in ("incremental", None) or self._uses_of_own_table() > 0
+        return self.materialization in ("incremental", None) or self._may_read_itself()
 
     @property
     def is_known_history(self) -> bool:
@@ -35,35 +40,10 @@ class Built(NamedTuple):
         """Whether building this adds to the history that `earlier` left under the same name."""
         if self.materialization == "incremental" or self.resource_type == "snapshot":
             return True
-        # A model that lost one use of its table may still ask whether it exists, and not read it.
-        is_same_kind = self.materialization == earlier.materialization
-        return is_same_kind and self._uses_of_own_table() >= earlier._uses_of_own_table()
+        is_same_code = self.code.splitlines() == earlier.code.splitlines()  # with any line ends
+        return is_same_code and self.materialization == earlier.materialization
 
-    def _uses_of_own_table(self) -> int:
-        """How often the code has `this` in Jinja, `dbt.this` in Python, or the table's name.
-
-        These do not count in a comment, or in a hook that is written in quotes.
-        """
-        if "this" not in self.code and self.relation.folded.name not in self.code.lower():
-            return 0  # This is the usual case, and reading the code takes time.
-        if re.search(r"(?m)^def model\(", self.code):
-            parts = ast.walk(ast.parse(self.code))
-            attributes = [ast.unparse(part) for part in parts if isinstance(part, ast.Attribute)]
-            return attributes.count("dbt.this")
-
-        names = names_in(_without_jinja(self.code))
-        by_name = sum(name[-2:] == self.relation.folded for name in names)
-        return by_name + sum(part.count(_THIS) for name in names for part in name)
-
-
-def _without_jinja(code: str) -> str:
-    """A model's SQL, in which all that is left of the Jinja is a mark for each `this`."""
-    from jinja2 import Environment  # dbt has imported it by now, and --help need not wait for it
-
-    pieces = []
-    for _, kind, text in Environment().lex(code):
-        if kind == "data":
-            pieces.append(text)
-        elif (kind, text) == ("name", "this"):
-            pieces.append(_THIS)
-    return " ".join(pieces)
+    def _may_read_itself(self) -> bool:
+        """Comments count too: a needless copy costs little, and a missed one loses the history."""
+        name_after_dot = rf"""(?i)\.[\s"]*{re.escape(self.relation.name)}(?!\w)"""
+        return bool(_THIS.search(self.code) or re.search(name_after_dot, self.code))

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from commands import assert_succeeded, dbt, refresh, run_ingest
 from expected import read_csv
-from support import SAMPLE, execute, query, replace_in, set_aside, write
+from support import KNOWN_MARTS, ROOT, SAMPLE, execute, query, replace_in, set_aside, write
 
 from olist_pipeline.built import Built
 from olist_pipeline.database import Relation
@@ -63,8 +63,10 @@ def test_history_that_another_branch_replaces_is_copied_once(project, warehouse,
         "commented_out": (grown, grown.replace("{% if", " -- {% if")),
         "read_commented_out": (grown, grown.replace(" union all from {{ this }}", "\n-- union all from {{ this }}\n")),
         "read_deleted": (grown, grown.replace(" union all from {{ this }}", "")),
+        "edited": (grown, grown + " where false"),
         "goes_on": (grown, incremental),
-        "edited": (grown + " -- {{ this }}", grown + " where true"),
+        "unchanged": (grown, grown),
+        "ordinary": (table + " -- this one", table + " where true"),
     }  # fmt: skip
     for name, (first, _) in branches.items():
         write(project / "models" / f"{name}.sql", first)
@@ -76,13 +78,32 @@ def test_history_that_another_branch_replaces_is_copied_once(project, warehouse,
 
     for name, (_, second) in branches.items():
         write(project / "models" / f"{name}.sql", second)
-    for notes in (7, 0):
+    for notes in (8, 0):
         result = refresh(SAMPLE, database, project=project)
         assert_succeeded(result)
         assert result.stdout.count("it holds history") == notes
-    replaced = branches.keys() - {"goes_on", "edited"}
+    replaced = branches.keys() - {"goes_on", "unchanged", "ordinary"}
     assert set_aside(database) == {f"analytics_{name}": history for name in replaced}
     assert query(database, "from to_table, to_view") == [("new", "new")]
+
+
+def test_a_comment_above_the_jinja_does_not_hide_a_history(project, warehouse, other_data):
+    read = "{% if old %} union all from {{ old }} {% endif %}"
+    model = project / "models" / "grown.sql"
+    write(
+        model,
+        "{{ config(materialized='table') }} -- It keeps its rows.\n"
+        "{%- set old = load_relation(this) %}\n" + SELLERS + read,
+    )
+    for data in (SAMPLE, other_data, other_data):
+        assert_succeeded(refresh(data, warehouse, project=project))
+    history = query(warehouse, "from grown order by all")
+    assert history == sorted([(row["seller_id"],) for row in read_csv(other_data, "sellers")] * 2)
+    assert len(set_aside(warehouse)["analytics_grown"]) == 20
+
+    replace_in(model, read, "")
+    assert_succeeded(refresh(other_data, warehouse, project=project))
+    assert set_aside(warehouse)["analytics_grown"] == history
 
 
 def test_the_samples_history_moves_though_todays_branch_has_a_table_of_that_name(
@@ -142,12 +163,17 @@ def test_the_sample_leaves_no_row_in_real_history(project, warehouse, other_data
         ("table", "from {{ this }}", True),
         ("table", "{% set old = load_relation(this) %} select 1", True),
         ("table", "def model(dbt, session):\n    return session.table(str(dbt.this))", True),
-        ("table", "def model(dbt, session):\n    return {{1: 2}[1]: 'this'}", False),
+        ("table", "def model(dbt, session):\n    return {1: 'this'}", False),
         ("table", "-- this is no history\n{# nor is this #} select 'this' as this", False),
-        ("table", "{{ config(post_hook='create index i on {{ this }} (a)') }} select 1 as a", False),
-        ("table", "select 1 -- union all from {{ this }}", False),
-        ("table", "select 'é' /* union all\nfrom {{ this }} */", False),
-        ("table", "def model(dbt, session):\n    # old = dbt.this\n    return None", False),
+        ("table", "from {{ ref('a') }} -- this is a join\njoin {{ ref('b') }} using (mine)", False),
+        ("table", "-- models/mine.sql\nselect a.mine_count from analytics.miner as a", False),
+        ("table", "{{ config(post_hook='insert into {{ this }} from {{ this }}__dbt_backup') }}", True),
+        ("table", "select 1 -- union all from {{ this }}", True),
+        ("table", "-- a note\n{%- set old = load_relation(\nthis) %} select 1", True),
+        ("table", "{{ grow({'a': {'b': 1}}, this) }}", True),
+        ("table", "{{ grow({}, this, {}) }}", True),
+        ("table", "def model(dbt, session):\n    # old = dbt.this\n    return None", True),
+        ("table", "from {{ target.schema }}. \"mine\"", True),
         ("table", "select '--' union all from {{ this }}", True),
         ("table", "{{ config(alias='--') }} {# -- #} from query_table('{{ this }}')", True),
         ("table", "select 1 union all from Analytics.Mine", True),
@@ -157,3 +183,15 @@ def test_the_sample_leaves_no_row_in_real_history(project, warehouse, other_data
 def test_what_keeps_history(materialization, code, keeps_history):
     model = Built(Relation("analytics", "mine"), "model", materialization, code)
     assert model.keeps_history is keeps_history
+
+
+def test_other_line_ends_are_no_edit():
+    """Git gives a file other line ends on Windows."""
+    model = Built(Relation("analytics", "mine"), "model", "table", "select 1\nfrom {{ this }}")
+    assert model._replace(code=model.code.replace("\n", "\r\n")).continues(model)
+
+
+def test_none_of_our_own_marts_counts_as_history():
+    for mart in KNOWN_MARTS:
+        code = next(ROOT.glob(f"models/marts/**/{mart}.sql")).read_text(encoding="utf-8")
+        assert not Built(Relation("analytics", mart), "model", "table", code).keeps_history, mart
