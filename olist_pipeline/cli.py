@@ -75,7 +75,7 @@ def refresh_options(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument(
         "--full-refresh",
         action="store_true",
-        help="rebuild incremental models from nothing",
+        help="copy incremental models to set_aside, and rebuild them from nothing",
     )
     parser.add_argument(
         "--verbose",

@@ -36,8 +36,9 @@ def for_models(workspace: Workspace, full_refresh: bool) -> list[str]:
     connection, project = workspace.connection, workspace.wait_for_dbt()
     record = read_record(connection)
     still_wanted = [entry.relation for entry in project.relations] + project.sources
+    reset = project.reset_by_full_refresh() if full_refresh else []
 
-    notes = set_aside.copy_before_takeover(connection, record, project.relations)
+    notes = set_aside.copy_before_takeover(connection, record, project.relations, reset)
     notes += set_aside.move_unwanted(connection, record, still_wanted)
 
     what_stayed = read_record(connection)

@@ -90,6 +90,18 @@ class DbtProject:
 
         return [table_of(node) for node in self._nodes if is_replaced(node.config)]
 
+    def reset_by_full_refresh(self) -> list[Relation]:
+        """The tables that --full-refresh may build from nothing, in place of adding rows to them."""
+
+        def follows_option(node: Any) -> bool:
+            if node.resource_type != "model" or node.config.full_refresh is not None:
+                return False
+            # Any other model has to ask, with should_full_refresh() or flags.FULL_REFRESH.
+            asks = "full_refresh" in node.raw_code.lower()
+            return node.config.materialized == "incremental" or asks
+
+        return [table_of(node) for node in self._nodes if follows_option(node)]
+
     def relation_of(self, model: str) -> Relation:
         for node in self._nodes:
             if (node.resource_type, node.name) == ("model", model):

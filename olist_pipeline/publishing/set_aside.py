@@ -3,7 +3,7 @@
 Each returns a note for every relation that it copied or moved.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
 from olist_pipeline.built import Built
@@ -31,9 +31,15 @@ def move_unwanted(
 
 
 def copy_before_takeover(
-    connection: Connection, record: list[Built], wanted: list[Built]
+    connection: Connection,
+    record: list[Built],
+    wanted: list[Built],
+    reset: Collection[Relation] = (),
 ) -> list[str]:
-    """Copy what has a name that the project wants, if the project could not make it again."""
+    """Copy what has a name that the project wants, if the project could not make it again.
+
+    `reset` has the tables that --full-refresh will build from nothing.
+    """
     recorded = {(entry.relation.folded, entry.resource_type): entry for entry in record}
     reasons = {}
     for entry in wanted:
@@ -42,7 +48,9 @@ def copy_before_takeover(
         if earlier is None:  # a user's own table, or a snapshot whose build was interrupted
             reasons[name] = "the project needs that name, and has no record of building it"
         elif earlier.is_known_history and not entry.continues(earlier):
-            reasons[name] = "it holds history, and the project now replaces it"
+            reasons[name] = "it holds history, and its model has changed"
+        elif entry.keeps_history and entry.relation in reset:
+            reasons[name] = "it holds history, and --full-refresh builds it from nothing"
 
     notes = []
     for original in existing(connection, reasons):

@@ -87,6 +87,30 @@ def test_history_that_another_branch_replaces_is_copied_once(project, warehouse,
     assert query(database, "from to_table, to_view") == [("new", "new")]
 
 
+def test_a_full_refresh_copies_each_history_that_it_rebuilds(project, warehouse):
+    add_histories(project)
+    appended, grown = HISTORIES["models/appended.sql"], HISTORIES["models/grown.sql"]
+    models = {
+        "never": appended.replace("'incremental'", "'incremental', full_refresh=false"),
+        "always": appended.replace("'incremental'", "'incremental', full_refresh=true"),
+        "asks": grown.replace("(this)", "(this) and not should_full_refresh()"),
+    }
+    for name, code in models.items():
+        write(project / "models" / f"{name}.sql", code)
+    for _ in range(2):
+        assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert set_aside(warehouse) == {}
+    history = query(warehouse, "from appended order by all")
+
+    write(project / "models" / "new.sql", appended)
+    result = refresh(SAMPLE, warehouse, "--full-refresh", project=project)
+    assert_succeeded(result)
+    assert result.stdout.count("--full-refresh builds it from nothing") == 2
+    assert set_aside(warehouse) == {"analytics_appended": history, "analytics_asks": history}
+    assert sizes(warehouse) == [20, 60, 20]
+    assert [len(query(warehouse, f"from {name}")) for name in models] == [60, 20, 20]
+
+
 def test_a_comment_above_the_jinja_does_not_hide_a_history(project, warehouse, other_data):
     read = "{% if old %} union all from {{ old }} {% endif %}"
     model = project / "models" / "grown.sql"
