@@ -24,22 +24,27 @@ def for_files(workspace: Workspace, delivery: Delivery) -> list[str]:
     return notes
 
 
-def for_real_history(workspace: Workspace) -> list[str]:
-    """Move the sample's history away. That is what was built as history, or is declared so now."""
-    record = read_record(workspace.connection)
+def for_real_data(workspace: Workspace) -> list[str]:
+    """Move away all that dbt built from the sample, if the next build would not replace it."""
+    connection, project = workspace.connection, workspace.wait_for_dbt()
+    record = read_record(connection)
     built_as_history = [entry for entry in record if entry.is_known_history]
-    declared_now = updated(record, workspace.wait_for_dbt().relations)
-    return set_aside.move_history(workspace.connection, built_as_history + declared_now)
+    declared_now = updated(record, project.relations)
+
+    notes = set_aside.move_history(connection, built_as_history + declared_now)
+    notes += set_aside.move_unwanted(connection, record, project.all_tables)
+    return notes
 
 
 def for_models(workspace: Workspace, full_refresh: bool) -> list[str]:
     connection, project = workspace.connection, workspace.wait_for_dbt()
     record = read_record(connection)
-    still_wanted = [entry.relation for entry in project.relations] + project.sources
+    # What only plain dbt has built stays, since someone may be working on it.
+    published = [entry for entry in record if entry.is_published]
     reset = project.reset_by_full_refresh() if full_refresh else []
 
     notes = set_aside.copy_before_takeover(connection, record, project.relations, reset)
-    notes += set_aside.move_unwanted(connection, record, still_wanted)
+    notes += set_aside.move_unwanted(connection, published, project.all_tables)
 
     what_stayed = read_record(connection)
     write_record(connection, updated(what_stayed, project.relations))

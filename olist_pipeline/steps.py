@@ -44,7 +44,7 @@ def load(workspace: Workspace, delivery: Delivery) -> Load:
     if before is Orders.REAL and is_sample:
         succession.refuse_sample(draft.live.path)
     if before is Orders.SAMPLE and not is_sample:
-        notes += making_room.for_real_history(workspace)
+        notes += making_room.for_real_data(workspace)
     elif before is not Orders.NONE:
         with _naming_empty_files(counts):
             warnings = succession.check_going_back(connection, FOLLOWS_LAST_LOAD in delivery.accept)

@@ -72,6 +72,7 @@ class DbtProject:
             if node.resource_type == "model" and node.fqn[1] == "marts"
         ]
         self.sources = [table_of(source) for source in self._manifest.sources.values()]
+        self.all_tables = [table_of(node) for node in stored] + self.sources
 
     def check(self) -> None:
         """Refuse a project whose build would write outside the draft, or would lack a test."""
@@ -91,7 +92,7 @@ class DbtProject:
         return [table_of(node) for node in self._nodes if is_replaced(node.config)]
 
     def reset_by_full_refresh(self) -> list[Relation]:
-        """The tables that --full-refresh may build from nothing, in place of adding rows to them."""
+        """The tables that may be built from nothing only because of --full-refresh."""
 
         def follows_option(node: Any) -> bool:
             if node.resource_type != "model" or node.config.full_refresh is not None:

@@ -18,14 +18,14 @@ def move_history(connection: Connection, known: list[Built]) -> list[str]:
 
 
 def move_unwanted(
-    connection: Connection, record: list[Built], still_wanted: list[Relation]
+    connection: Connection, built: list[Built], still_wanted: list[Relation]
 ) -> list[str]:
-    """Move what a run published and the project no longer has. What only plain dbt built stays."""
+    """Move what the project no longer has, unless it is history."""
     wanted = {relation.folded for relation in still_wanted}
     unwanted = [
         entry.relation
-        for entry in record
-        if entry.is_published and entry.relation.folded not in wanted and not entry.keeps_history
+        for entry in built
+        if entry.relation.folded not in wanted and not entry.keeps_history
     ]
     return _move(connection, unwanted, "the project no longer has it")
 

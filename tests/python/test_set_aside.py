@@ -136,6 +136,27 @@ def test_work_in_another_schema_and_stored_failures_stay(project, warehouse):
     assert relations(database, "analytics_dbt_test__audit") == {"mine"}
 
 
+@pytest.mark.parametrize("load", [refresh, run_ingest])
+def test_real_data_moves_what_plain_dbt_built_and_the_project_lacks(
+    project, warehouse, other_data, load
+):
+    database = shutil.copy(warehouse, project)
+    sellers = TABLE + "select count(*) as n from {{ ref('dim_sellers') }}"
+    for name in ("deleted", "kept"):
+        write(project / "models" / f"{name}.sql", sellers)
+    assert_succeeded(dbt(project, "run", "--select", "deleted", "kept"))
+    (project / "models" / "deleted.sql").unlink()
+    execute(database, "create table analytics.by_hand as select 1")
+    assert_succeeded(load(SAMPLE, database, project=project))
+    assert set_aside(database) == {}
+
+    result = load(other_data, database, project=project)
+    assert_succeeded(result)
+    assert "Moved the table analytics.deleted to set_aside" in result.stdout
+    assert set_aside(database) == {"analytics_deleted": [(20,)]}
+    assert relations(database) & {"deleted", "kept", "by_hand"} == {"kept", "by_hand"}
+
+
 def test_parquet_files_make_room_in_the_same_way(project, warehouse):
     marts, out = project / "models" / "marts", project / "out"
     write(marts / "old_name.sql", TABLE + "select 1 as a")
