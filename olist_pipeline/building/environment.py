@@ -1,6 +1,7 @@
-"""The folder and the variables in which dbt runs."""
+"""The folder, the variables and the settings with which dbt runs."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
@@ -27,6 +28,20 @@ def dbt_environment(database: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         with chdir(folder):
             yield
+
+
+def turn_on_key_check() -> None:
+    """Make dbt look for YAML keys that it does not know. dbt_project.yml makes each one an error.
+
+    dbt has no option for this, so these are private names. test_yaml_keys.py fails if they change.
+    """
+    from dbt.jsonschemas import jsonschemas
+
+    jsonschemas._JSONSCHEMA_SUPPORTED_ADAPTERS.add("duckdb")
+    # dbt's own pattern skips a key that has a space, such as "data tests".
+    jsonschemas._additional_properties_violation_keys = lambda error: re.findall(
+        "'(.+?)'", error.message
+    )
 
 
 @contextmanager

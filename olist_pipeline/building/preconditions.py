@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from olist_pipeline.declaration import read_yaml
 from olist_pipeline.paths import PROJECT_DIR
 
 _PATH_LINE = """path: "{{ env_var('OLIST_DATABASE', 'olist.duckdb') }}\""""
@@ -42,6 +43,17 @@ def writes_outside(nodes: list[Any], draft: Path) -> list[str]:
                 "protect. Remove its `database` setting."
             )
     return faults
+
+
+def lost_flags() -> list[str]:
+    """A second `flags:` replaces the first, and with it the setting that refuses a repeated key."""
+    with read_yaml("dbt_project.yml") as project:
+        if "warn_error_options" in project.get("flags", {}):
+            return []
+    return [
+        "dbt_project.yml has no warn_error_options under flags, so a slip in a YAML file could "
+        "drop tests. If the file has `flags:` twice, join the two. Otherwise restore that entry."
+    ]
 
 
 def lost_tests(manifest: Any) -> list[str]:

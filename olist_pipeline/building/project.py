@@ -5,12 +5,17 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from olist_pipeline.building.environment import dbt_environment
+from olist_pipeline.building.environment import dbt_environment, turn_on_key_check
 from olist_pipeline.building.failures import describe_failure, describe_warning
 from olist_pipeline.building.fingerprint import Stamp, project_fingerprint
 from olist_pipeline.building.missing_refs import missing_refs
 from olist_pipeline.building.nodes import table_of
-from olist_pipeline.building.preconditions import lost_tests, stray_profile, writes_outside
+from olist_pipeline.building.preconditions import (
+    lost_flags,
+    lost_tests,
+    stray_profile,
+    writes_outside,
+)
 from olist_pipeline.built import Built
 from olist_pipeline.database import Connection, Relation
 from olist_pipeline.errors import PipelineError
@@ -77,7 +82,7 @@ class DbtProject:
     def check(self) -> None:
         """Refuse a project whose build would write outside the draft, or would lack a test."""
         faults = self._profile_faults or writes_outside(self._nodes, self._database)
-        faults = faults + lost_tests(self._manifest)
+        faults = faults + lost_flags() + lost_tests(self._manifest)
         if faults:
             raise PipelineError("\n".join(faults))
 
@@ -154,6 +159,7 @@ class DbtProject:
         if not parsed.is_current():
             (DBT_TARGET_DIR / "partial_parse.msgpack").unlink(missing_ok=True)
             parsed.save()
+        turn_on_key_check()
         return self._invoke(["parse"]).result
 
     def _invoke(
