@@ -39,6 +39,22 @@
 {%- endmacro %}
 
 
+{#- An SQL list of the names that these columns have in their raw table. alias() is a column's name. -#}
+{% macro raw_names(names) -%}
+    [{% for name in names %}alias({{ raw_column(name) }}), {% endfor %}]::varchar[]
+{%- endmacro %}
+
+
+{#- The names of a table's columns that have one of these kinds. -#}
+{% macro columns_of_kind(table, kinds) -%}
+    {%- set names = [] -%}
+    {%- for name, rule in table.columns.items() if rule.kind in kinds -%}
+        {%- do names.append(name) -%}
+    {%- endfor -%}
+    {%- do return(names) -%}
+{%- endmacro %}
+
+
 {#- Refuses any entry of a meta that we do not know. A misspelt one would silently turn a rule off. -#}
 {% macro check_declaration(tables) -%}
     {%- set faults = [] -%}
@@ -47,8 +63,8 @@
             {%- do faults.append(table.name ~ ' has the unknown entry "' ~ entry ~ '"') -%}
         {%- endfor -%}
         {%- do faults.extend(notation_faults(table)) -%}
-        {%- for phrase in table.not_totals if phrase is not string or not phrase | trim -%}
-            {%- do faults.append(table.name ~ ' has an item in not_totals that is blank or is not text; put each phrase in quotes') -%}
+        {%- for label in table.not_totals if label is not string or not label | trim -%}
+            {%- do faults.append(table.name ~ ' has an item in not_totals that is blank or is not text; put each label in quotes') -%}
         {%- endfor -%}
         {%- for name in table.key if name not in table.columns -%}
             {%- do faults.append(table.name ~ ' has "' ~ name ~ '" in its key, and no such column') -%}

@@ -22,12 +22,13 @@
 {%- endmacro %}
 
 
-{#- True for "Sum" or "Count", alone or as in "Soma geral" and "Count: 120". -#}
-{% macro is_sum(label) -%}
+{#- True for "Sum", "Count" or "Average", alone or as in "Soma geral" and "Count: 120". -#}
+{% macro is_summary(label) -%}
     {%- set gap = word_gap() -%}
     {%- set before = gap ~ '*((grand|sub)' ~ gap ~ '*)?' -%}
-    {%- set after = '(' ~ gap ~ '+g[eé]n?[eé]?ral)?' ~ gap ~ '*(: *[\\d.,]+)?' -%}
-    {{ spells(label, before ~ '(sum|soma|somme|count|contagem)' ~ after) }}
+    {%- set after = '(' ~ gap ~ '+g[eé]n?[eé]?rale?)?' ~ gap ~ '*(: *[\\d.,]+)?' -%}
+    {%- set word = '(sum|soma|somme|count|contagem|average|avg|mean|m[eé]dia|moyenne)' -%}
+    {{ spells(label, before ~ word ~ after) }}
 {%- endmacro %}
 
 

@@ -16,7 +16,7 @@ TOTALS = [
     "Subtotal South", "SubTotal Bikes", "SP Total", "SP\xa0total\xa0", "Sous-total Sud", "Subtotais",
     "Somme totale", "São Paulo (totals)", "Grand total: 1.200", "total_geral", "Total\n2018", "Total Express",
 ]  # fmt: skip
-WEAK_SIGNS = ["Contagem", "Sum", "Soma:", "(10 rows)", "Fonte: IBGE", "Exported on 2018-10-17"]
+WEAK_SIGNS = ["Contagem", "Sum", "Soma:", "(10 rows)", "Fonte: IBGE", "Exported on 2018-10-17", "Average", "MÉDIA", "Media geral", "Moyenne générale: 15"]  # fmt: skip
 
 
 @pytest.fixture(scope="module")
@@ -50,12 +50,17 @@ def test_a_total_is_a_fault_in_any_row_and_any_label(built, column):
     assert all(problem.startswith("a totals row; delete it") for problem in found.values())
 
 
-def test_other_words_comments_and_listed_phrases_are_data(built):
+def test_other_words_comments_and_listed_labels_are_data(built):
     words = ["Totalândia", "Totality", "Teetotal", "A total mess", "TOTAL123", "Sumé"]
-    assert faults(built, "name", *WEAK_SIGNS, *words, "My Campaign  Total") == {}
+    assert faults(built, "name", *WEAK_SIGNS, *words, "Campaign  Total ") == {}
     assert faults(built, "note", *TOTALS) == {}
     assert faults(built, "name", "Contagem") == {}
     assert faults(built, "town", "Santos", "Contagem") == {}
+
+
+def test_an_entry_excuses_only_a_whole_label(built):
+    longer = ["My Campaign Total", "Campaign Total Total", "Total"]
+    assert sorted(faults(built, "name", "Campaign Total", *longer)) == sorted(longer)
 
 
 @pytest.mark.parametrize("label", WEAK_SIGNS)
@@ -65,17 +70,35 @@ def test_a_weak_sign_of_a_footer_counts_in_the_last_row(built, label):
     assert "not_totals: ['campaign\xa0TOTAL', " in problem
 
 
-@pytest.mark.parametrize("label", ["Total Express", "Total: Zoé's [#1], ltda", "Contagem"])
-def test_the_line_in_the_message_lets_a_real_label_pass(project, data, warehouse, label):
-    write(data / "carriers.csv", f'name,cost\nCorreios,1\n"{label}",2\n')
+@pytest.mark.parametrize(
+    ("label", "cost"),
+    [("Total Express", 2), ("Total: Zoé's [#1], ltda " + "x" * 80, 2), ("Contagem", 2), ("No", 3)],
+)
+def test_the_line_in_the_message_lets_a_real_label_pass(project, data, warehouse, label, cost):
+    write(data / "carriers.csv", "name,cost\n" + "Correios,1\n" * 3 + f'"{label}",{cost}\n')
     declare(project, "carriers", {"name": "text", "cost": "money"})
     result = refresh(data, warehouse, project=project)
-    assert_refused(result, "carriers.csv, column name", "delete it")
+    assert_refused(result, "carriers.csv, column", "delete it", "row 4")
 
     line = re.search(r"not_totals: \[.*\]", result.stderr)[0]
     replace_in(project / "models" / "sources.yml", '"carriers.csv"', f'"carriers.csv", {line}')
     assert_succeeded(refresh(data, warehouse, project=project))
-    assert query(warehouse, "from stg_carriers") == [("Correios", 1), (label, 2)]
+    assert query(warehouse, "from stg_carriers") == [("Correios", 1)] * 3 + [(label, cost)]
+
+
+@pytest.mark.parametrize("column", ["remark", "rowid"])
+def test_remarks_in_the_first_column_pass_as_comments(project, data, warehouse, column):
+    write(data / "calls.csv", f"{column},agent\nGarantia total,Ana\nMédia,Rui\n")
+    declare(project, "calls", {column: "text", "agent": "text"})
+    assert_refused(refresh(data, warehouse, project=project), "Garantia total", "kind: comment")
+
+    replace_in(
+        project / "models" / "sources.yml",
+        f'"{column}", "config": {{"meta": {{"kind": "text"',
+        f'"{column}", "config": {{"meta": {{"kind": "comment"',
+    )
+    assert_succeeded(refresh(data, warehouse, project=project))
+    assert query(warehouse, "from stg_calls") == [("Garantia total", "Ana"), ("Média", "Rui")]
 
 
 @pytest.mark.parametrize("padding", ["", ","], ids=["as pandas saves it", "after a blank column"])

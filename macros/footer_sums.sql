@@ -1,0 +1,78 @@
+{#-
+    The rows whose number is the first or the last of its column, and is the sum of the others to one
+    part in 10,000. These are findings for footers.sql.
+
+    Three of the others must not be 0, or a column of 1, 2 and 3 would be refused. Two are enough if
+    the row has no label, as when Excel's AutoSum has made it.
+-#}
+{% macro known_by_sum(table) %}
+    select
+        {{ literal(table.file) }} as file_name,
+        column_name,
+        row_number,
+        value,
+        case when {{ is_missing('first_value') }} then '' else {{ single_spaced('first_value') }} end as label,
+        {{ list_literal(table.not_totals) }} as not_totals,
+        'sum' as sign
+    from ({{ number_cells(table, number_kinds()) }})
+    inner join (
+        from ({{ ends_of_columns(table) }})
+        {# The 1e-9 is for a sum of 0, which doubles do not give exactly. -#}
+        where abs(sum_of_others - end_amount) <= abs(end_amount) / 10000 + 1e-9
+    ) using (column_name, row_number)
+    where
+        case
+            when label != '' then addends >= 3
+            {# bad_values() lists a blank key, and says that it may be a total. -#}
+            when not starts_with_key then addends >= 2
+        end
+{% endmacro %}
+
+
+{#- Two rows for each column of numbers: its first number and its last, each beside the others. -#}
+{% macro ends_of_columns(table) %}
+    select
+        column_name,
+        unnest([first_row, last_row]) as row_number,
+        unnest([first_amount, last_amount]) as end_amount,
+        total - end_amount as sum_of_others,
+        not_zero - (end_amount != 0)::integer as addends
+    from (
+        {# A `where` in place of these filters would make DuckDB read each number twice. -#}
+        select
+            column_name,
+            min(row_number) filter (where amount is not null) as first_row,
+            max(row_number) filter (where amount is not null) as last_row,
+            arg_min(amount, row_number) as first_amount,
+            arg_max(amount, row_number) as last_amount,
+            sum(amount) as total,
+            count(nullif(amount, 0)) as not_zero
+        from (
+            {% for kind in number_kinds() if columns_of_kind(table, [kind]) %}
+                select column_name, row_number, {{ parse_number('value', kind, table.decimal_mark) }}::double as amount
+                from ({{ number_cells(table, [kind]) }})
+                {{ 'union all' if not loop.last }}
+            {% endfor %}
+        )
+        group by column_name
+    )
+{% endmacro %}
+
+
+{#- One row for each cell in the columns of these kinds, with the first value of the cell's row. -#}
+{% macro number_cells(table, kinds) %}
+    {% set required_key = [] %}
+    {% for name in table.key if table.columns[name].required %}
+        {% do required_key.append(name) %}
+    {% endfor %}
+    {% for name in columns_of_kind(table, kinds) %}
+        select
+            {{ literal(name) }} as column_name,
+            rowid + 1 as row_number,
+            {{ raw_column(name) }} as value,
+            list_contains({{ raw_names(required_key) }}, alias(#1)) as starts_with_key,
+            #1 as first_value
+        from {{ table.relation }}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+{% endmacro %}
