@@ -39,6 +39,11 @@ def open_csv(path: Path) -> TextIO:
     return path.open(encoding="utf-8-sig", errors="surrogateescape", newline="")
 
 
+def has_first_value_only(cells: list[str]) -> bool:
+    """No value of such a row can be out of place, so its number of fields says nothing."""
+    return not "".join(cells[1:]).strip()
+
+
 def find_header(path: Path, table: Table) -> Header:
     """Take the first row that names every column, or raise an error that names the cause."""
     lines = _first_lines(path)
@@ -87,7 +92,9 @@ def _header_at(row: _Candidate, lines: list[str], table: Table) -> Header:
 
     # Rows may end in more blank fields than the header, or fewer. The commonest width counts.
     body = csv.reader(lines[row.last_line :], delimiter=row.delimiter)
-    widths = Counter(len(cells) for cells in body if len(cells) >= len(names) and any(cells))
+    widths = Counter(
+        len(cells) for cells in body if len(cells) >= len(names) and not has_first_value_only(cells)
+    )
     width = max([len(row.cells), *widths], key=lambda width: widths[width])
 
     # Undeclared columns are left out where they can be, since one may hold a formula that was

@@ -14,7 +14,13 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from olist_pipeline.errors import PipelineError, rows
-from olist_pipeline.reading.header import NOT_UTF8, SAVE_AS_UTF8, Header, open_csv
+from olist_pipeline.reading.header import (
+    NOT_UTF8,
+    SAVE_AS_UTF8,
+    Header,
+    has_first_value_only,
+    open_csv,
+)
 
 MAX_ROW_BYTES = 2_000_000
 _QUOTE_IT = "quote any value that holds the delimiter, such as 58,90"
@@ -57,6 +63,8 @@ def write_tidy_copy(path: Path, header: Header, copy: Path) -> int:
         # A first line with no such value makes it take the writer's.
         writer.writerow(["line to skip"])
         for line_number, lines, cells in _read_rows(source, header, faults):
+            if len(cells) >= len(header.names) and has_first_value_only(cells):
+                cells = (cells + [""] * header.width)[: header.width]
             unnamed_cells = cells[len(header.names) :]
             if len(cells) == header.width and _are_blank(unnamed_cells):
                 if any(cells[position].strip() for position in header.data_positions):

@@ -80,3 +80,23 @@ def test_a_sound_file_is_proved_without_the_slow_reader(tmp_path, monkeypatch, l
     monkeypatch.delattr(table, "write_tidy_copy")
     text = line_end.join(["title", "a,b,c", '1,"x,\r\n\ny",', "2,é,z"]) + line_end * tail
     assert load(tmp_path, text) == [["1", "x,\r\n\ny", ""], ["2", "é", "z"]]
+
+
+@pytest.mark.parametrize("header", ["a;b;c;", "a;b;c"])
+@pytest.mark.parametrize("days_without_value", [1, 50])
+@pytest.mark.parametrize("blank_fields", [";;", "; ; ", ";;;;"])
+def test_a_row_with_only_its_first_value_may_have_another_length(
+    tmp_path, header, days_without_value, blank_fields
+):
+    lines = [header, *[f"06/01{blank_fields}"] * days_without_value, "08/01;3,24;1;", "09/01;;2;"]
+    rows = [[value.strip() for value in row] for row in load(tmp_path, "\r\n".join(lines))]
+    assert rows == [["06/01", "", ""]] * days_without_value + [
+        ["08/01", "3,24", "1"],
+        ["09/01", "", "2"],
+    ]
+
+
+@pytest.mark.parametrize("row", ["06/01;", "06/01", "06/01;3;", ";3;", "06/01;;3"])
+def test_any_other_short_row_is_refused(tmp_path, row):
+    with pytest.raises(PipelineError, match="line 4"):
+        load(tmp_path, f"a;b;c;\n04/01;1;2;\n05/01;1;2;\n{row}\n")
