@@ -1,6 +1,7 @@
 """Finds the names in a text of SQL, as DuckDB reads it. Comments do not count."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -8,6 +9,9 @@ from typing import Any
 import duckdb
 
 from olist_pipeline.database import Connection
+
+# DuckDB runs each of these as a space, but its tokenize() takes them for letters.
+_UNICODE_SPACE = re.compile("[\u00a0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]")
 
 
 def names_in(sql: str) -> list[tuple[str, ...]]:
@@ -25,6 +29,7 @@ def names_in(sql: str) -> list[tuple[str, ...]]:
 
 
 def _words(sql: str) -> Iterator[str]:
+    sql = _UNICODE_SPACE.sub(" ", sql)
     text = sql.encode()  # DuckDB gives the place of each word in bytes.
     for (start, kind), (end, _) in pairwise([*duckdb.tokenize(sql), (len(text), None)]):
         word = text[start:end].decode().strip().lower()

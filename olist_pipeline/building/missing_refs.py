@@ -3,6 +3,7 @@
 dbt may run such SQL before it builds the table. It then reads the rows of the previous refresh.
 """
 
+import re
 from typing import Any
 
 from olist_pipeline.building.nodes import table_of
@@ -16,7 +17,7 @@ def missing_refs(manifest: Any, connection: Connection) -> list[str]:
     tables = {table_of(node).folded: node for node in nodes if node.relation_name}
     faults = []
     for node in nodes:
-        if not getattr(node, "compiled_code", None) or node.language != "sql":
+        if node.language != "sql":
             continue
         named = _named_in(_own_sql(node), set(tables), node.database.lower(), connection)
         for table in sorted(named - _tables_behind(node, manifest)):
@@ -36,10 +37,15 @@ def _describe(reader: Any, target: Any) -> str:
 
 
 def _own_sql(node: Any) -> str:
-    """dbt pastes an ephemeral model into those that read it. We check that model by itself."""
-    sql: str = node.compiled_code
-    for pasted in node.extra_ctes:
-        sql = sql.replace(pasted.sql, " pasted as (select 1) ")
+    """The node's compiled SQL. It is empty for a seed, and for a node that dbt did not reach."""
+    sql: str = getattr(node, "compiled_code", None) or ""
+    if sql:
+        # dbt pastes an ephemeral model into those that read it. We check that model by itself.
+        for pasted in node.extra_ctes:
+            sql = sql.replace(pasted.sql, " pasted as (select 1) ")
+    elif node.config.get("incremental_strategy") == "microbatch":
+        # dbt compiles only a copy for each batch, so we read the code without its Jinja comments.
+        sql = re.sub(r"(?s)\{#.*?#\}", " ", node.raw_code)
     return sql
 
 

@@ -2,12 +2,18 @@
 
 import re
 import shutil
+import sys
+import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
+import duckdb
 import pytest
 from commands import assert_refused, assert_succeeded, refresh
 from expected import read_csv
 from support import SAMPLE, query, replace_in, write
+
+from olist_pipeline.sql_text import names_in
 
 pytestmark = [pytest.mark.quick, pytest.mark.small_project]
 
@@ -17,6 +23,11 @@ SNAPSHOT = (
     "{{ config(unique_key='seller_id', strategy='check', check_cols='all') }}"
     "select * from analytics.dim_sellers"
     "{% endsnapshot %}"
+)
+MICROBATCH = (
+    "{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='day', "
+    "batch_size='year', begin=modules.datetime.date.today().isoformat()) }}"
+    "{# Don't write analytics.fct_order_items. #} select current_date::timestamp as day from "
 )
 GENERIC_TEST = """
 models:
@@ -35,6 +46,9 @@ FAULTS = {
     "models/imported.sql": "with dim_sellers as (from dim_sellers) from dim_sellers",
     "models/no_schema.sql": "from olist.dim_sellers",
     "models/pasted.sql": "{{ config(materialized='ephemeral') }} select * from analytics.dim_sellers",
+    "models/no_break.sql": TABLE + "select * from\xa0analytics.dim_sellers",
+    "models/no_break_view.sql": "select * from\xa0dim_sellers\u200b",
+    "models/batches.sql": MICROBATCH + "analytics.dim_sellers",
     "snapshots/seen.sql": SNAPSHOT,
     "tests/dbt/mine.sql": "from analytics.dim_sellers where false",
     "models/generic.yml": GENERIC_TEST,
@@ -43,6 +57,7 @@ NO_FAULTS = {
     "models/reads_pasted.sql": TABLE + "select * from {{ ref('pasted') }}",
     "models/comments.sql": "-- analytics.dim_sellers\nselect 1 as a /* from analytics.dim_sellers */",
     "models/strings.sql": "select 'é analytics.dim_sellers' as a, $$ from dim_sellers $$ as b",
+    "models/batches_with_ref.sql": MICROBATCH + "{{ ref('pasted') }}, {{ ref('dim_sellers') }}",
     "models/raw_table.sql": "from raw.sellers",
     "models/own_table.sql": TABLE + "select 1 as a {% if load_relation(this) %} from analytics.own_table {% endif %}",
     "models/direct.sql": "-- depends_on: {{ ref('dim_sellers') }}\nfrom analytics.dim_sellers",
@@ -110,3 +125,17 @@ def test_a_table_of_that_name_in_another_database_is_not_the_projects(project, w
     write(project / "models" / "mine.sql", TABLE + "from backup.analytics.dim_sellers")
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     assert len(query(warehouse, "from mine")) == 20
+
+
+def test_a_name_is_found_after_each_character_that_duckdb_runs_as_a_space():
+    characters = map(chr, range(1, sys.maxunicode))
+    invisible = [c for c in characters if unicodedata.category(c) in ("Zs", "Zl", "Zp", "Cc", "Cf")]
+    spaces = []
+    with duckdb.connect() as connection:
+        connection.execute("create table t as select 1")
+        for character in invisible:
+            with suppress(duckdb.Error):
+                connection.execute(f"from{character}main.t")
+                spaces.append(character)
+    assert "\xa0" in spaces
+    assert [space for space in spaces if ("main", "t") not in names_in(f"from{space}main.t")] == []
