@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from olist_pipeline.errors import PipelineError
+from olist_pipeline.errors import NotUtf8Error, PipelineError
 from olist_pipeline.paths import PROJECT_DIR
 
 FOLLOWS_LAST_LOAD = "orders_follow_last_load"  # the one check that the loader makes, not dbt
@@ -67,11 +67,18 @@ def read_yaml(name: str) -> Iterator[Any]:
     """Read a YAML file. If it is invalid, or lacks an entry that the caller uses, name the file."""
     try:
         loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-        yield yaml.load((PROJECT_DIR / name).read_bytes(), loader)
+        yield yaml.load(read_project_file(name), loader)
     except KeyError as error:
         raise PipelineError(f"{name} lacks the entry {error}. See docs/developing.md.") from error
     except (yaml.YAMLError, TypeError, AttributeError) as error:
         raise PipelineError(f"{name} cannot be read: {error}") from error
+
+
+def read_project_file(name: str) -> str:
+    try:
+        return (PROJECT_DIR / name).read_text(encoding="utf-8")
+    except UnicodeDecodeError as error:
+        raise NotUtf8Error(name) from error
 
 
 def _table(entry: dict[str, Any]) -> Table:

@@ -9,6 +9,17 @@ class MissingFilesError(PipelineError, FileNotFoundError):
     """Some of the CSVs are not in the data folder."""
 
 
+class NotUtf8Error(PipelineError):
+    """A file of the project was saved in an encoding that dbt cannot read."""
+
+    def __init__(self, file: object) -> None:
+        super().__init__(
+            f"{file} is not UTF-8 text, so dbt cannot read it. Save it as UTF-8: in Notepad, "
+            "choose Save as, and set Encoding to UTF-8. Do not make it with the > of Windows "
+            "PowerShell, which writes UTF-16."
+        )
+
+
 def is_interruption(error: BaseException | None) -> bool:
     """dbt may hand Ctrl+C back inside an exception of its own. DuckDB gives a RuntimeError."""
     while error:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
 
-from olist_pipeline.errors import PipelineError
+from olist_pipeline.errors import NotUtf8Error
 from olist_pipeline.paths import DATABASE_PATH, HOME_DIR
 
 
@@ -84,10 +84,7 @@ def _load_dotenv() -> None:
         try:
             load_dotenv(path, encoding="utf-8-sig")
         except ValueError as error:
-            raise PipelineError(
-                f"{path} is not UTF-8 text, so dbt cannot read it. Save it as UTF-8: the > of "
-                "Windows PowerShell writes UTF-16."
-            ) from error
+            raise NotUtf8Error(path) from error
 
 
 def _dbt_options() -> set[str]:

@@ -52,7 +52,7 @@ def project_fingerprint() -> bytes:
     """
     digest = hashlib.sha256()
     digest.update(ascii([version(package) for package in _PACKAGES]).encode())
-    for path in sorted(_project_files()):
+    for path in sorted(project_files()):
         content = path.read_bytes()
         digest.update(ascii(path).encode())
         digest.update(ascii(_values_of_variables(content)).encode())
@@ -60,7 +60,8 @@ def project_fingerprint() -> bytes:
     return digest.hexdigest().encode()
 
 
-def _project_files() -> list[Path]:
+def project_files() -> list[Path]:
+    """Each file that dbt may read."""
     with read_yaml("dbt_project.yml") as project:
         folders = [project.get("packages-install-path", "dbt_packages")]
         for setting, default in _FOLDER_SETTINGS.items():

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from olist_pipeline.building.environment import dbt_environment, turn_on_key_check
 from olist_pipeline.building.failures import describe_failure, describe_warning
-from olist_pipeline.building.fingerprint import Stamp, project_fingerprint
+from olist_pipeline.building.fingerprint import Stamp, project_files, project_fingerprint
 from olist_pipeline.building.missing_refs import missing_refs
 from olist_pipeline.building.nodes import table_of
 from olist_pipeline.building.preconditions import (
@@ -18,7 +18,8 @@ from olist_pipeline.building.preconditions import (
 )
 from olist_pipeline.built import Built
 from olist_pipeline.database import Connection, Relation
-from olist_pipeline.errors import PipelineError
+from olist_pipeline.declaration import read_project_file
+from olist_pipeline.errors import NotUtf8Error, PipelineError
 from olist_pipeline.paths import DBT_TARGET_DIR, LOG_DIR, PROJECT_DIR
 
 _EVERYTHING = "--select=fqn:*"  # With any --select, dbt ignores a default selector.
@@ -41,6 +42,7 @@ class DbtProject:
     def __init__(self, database: Path, verbose: bool = False) -> None:
         self._database = database
         self._verbose = verbose
+        read_project_file("profiles.yml")  # If it is not UTF-8, dbt would print a traceback.
         with dbt_environment(database):
             fingerprint = project_fingerprint()
             self._manifest = self._parse(Stamp("parsed", fingerprint))
@@ -182,6 +184,11 @@ class DbtProject:
             "--no-send-anonymous-usage-stats",
         ]
         outcome = dbtRunner(manifest, list(callbacks)).invoke(command + flags)
+        if isinstance(outcome.exception, UnicodeDecodeError):
+            # The error has no file's name, but it has the bytes that dbt was reading.
+            for path in project_files():
+                if outcome.exception.object in path.read_bytes():
+                    raise NotUtf8Error(path.relative_to(PROJECT_DIR)) from outcome.exception
         if outcome.exception:
             raise PipelineError(
                 f"dbt could not run: {str(outcome.exception).strip()}\n"

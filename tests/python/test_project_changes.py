@@ -56,6 +56,36 @@ def test_a_dotenv_in_utf_16_is_named(project, warehouse):
     )
 
 
+@pytest.mark.parametrize(
+    ("file", "encoding"),
+    [
+        ("models/mine.sql", "cp1252"),
+        ("models/mine.sql", "utf-16"),
+        ("models/mine.yml", "cp1252"),
+        ("macros/mine.sql", "utf-16"),
+        ("seeds/mine.csv", "cp1252"),
+        ("models/sources.yml", "cp1252"),
+        ("dbt_project.yml", "utf-16"),
+        ("profiles.yml", "cp1252"),
+    ],
+)
+def test_a_project_file_that_is_not_utf_8_is_named(project, warehouse, file, encoding):
+    path = project / file
+    text = path.read_text(encoding="utf-8") if path.exists() else ""
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text + "# São Paulo\n", encoding=encoding)
+    result = refresh_process(SAMPLE, warehouse, project=project)
+    assert_refused(result, f"{path.name} is not UTF-8", "Save it as UTF-8")
+
+
+def test_files_with_a_byte_order_mark_are_read(project, warehouse):
+    write(project / "models" / "mine.sql", "select 'São Paulo' as a")
+    for name in ("models/mine.sql", "models/sources.yml", "dbt_project.yml", "profiles.yml"):
+        write(project / name, "\ufeff" + (project / name).read_text(encoding="utf-8"))
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert query(warehouse, "from mine") == [("São Paulo",)]
+
+
 def test_no_change_of_folder_or_environment_outlives_dbt(tmp_path, monkeypatch):
     monkeypatch.setenv("DBT_EMPTY", "true")
     before = os.getcwd(), dict(os.environ)
