@@ -8,7 +8,7 @@ from typing import Any
 
 from olist_pipeline import cli, console
 from olist_pipeline.declaration import csv_tables
-from olist_pipeline.paths import DATA_DIR, DATABASE_PATH
+from olist_pipeline.paths import DATA_DIR, DATABASE_PATH, typed_path
 from olist_pipeline.publishing.draft import Warehouse
 from olist_pipeline.reading.delivery import Delivery
 from olist_pipeline.reading.locate import find_files
@@ -33,8 +33,8 @@ def load_raw(
     memory_limit: str | None = None,
 ) -> dict[str, int]:
     """Return the row counts by table name. Missing files raise FileNotFoundError."""
-    delivery = Delivery(find_files(Path(data_dir or DATA_DIR)), date_order, accept)
-    warehouse = Warehouse(Path(database or DATABASE_PATH), memory_limit)
+    delivery = Delivery(find_files(typed_path(data_dir or DATA_DIR)), date_order, accept)
+    warehouse = Warehouse(typed_path(database or DATABASE_PATH), memory_limit)
     load = load_and_publish(delivery, warehouse)
     for note in load.warnings + load.notes:
         warnings.warn(note, stacklevel=2)

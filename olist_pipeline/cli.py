@@ -17,7 +17,7 @@ from olist_pipeline import console
 from olist_pipeline.building.environment import plain_dbt_database
 from olist_pipeline.declaration import acceptable_checks
 from olist_pipeline.errors import PipelineError, is_interruption
-from olist_pipeline.paths import DATA_DIR, DATABASE_PATH
+from olist_pipeline.paths import DATA_DIR, DATABASE_PATH, typed_path
 from olist_pipeline.publishing.draft import Warehouse
 
 
@@ -92,7 +92,7 @@ def _path(text: str) -> Path:
             f'{text} has a stray ". Windows PowerShell adds one when a \\ ends a quoted '
             "path. Remove the final \\ from the path."
         )
-    return Path(text).absolute()  # dbt runs in another folder
+    return typed_path(text).absolute()  # dbt runs in another folder
 
 
 def run(

@@ -24,6 +24,11 @@ DBT_TARGET_DIR = HOME_DIR / "target" / "refresh"
 LOG_DIR = HOME_DIR / "logs" / "refresh"
 
 
+def typed_path(path: str | Path) -> Path:
+    """A path as a user gave it. As in dbt, a ~ at its start is the home folder."""
+    return Path(os.path.expanduser(path))
+
+
 def refresh_command(*arguments: str | Path) -> str:
     """A line that works as pasted, from the current folder and with nothing activated."""
     program: list[str | Path] = [Path(sys.executable), PROJECT_DIR / "refresh.py"]

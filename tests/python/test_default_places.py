@@ -43,6 +43,22 @@ def test_an_option_beats_the_shell_which_beats_dotenv(project, command, written)
     assert [path.name for path in project.glob("*.duckdb")] == [written]
 
 
+def test_a_tilde_is_the_home_folder_as_it_is_for_dbt(project, tmp_path):
+    home = tmp_path / "home"
+    shutil.copytree(SAMPLE, home / "files")
+    env = {"HOME": str(home), "USERPROFILE": str(home), "OLIST_DATABASE": "~/shell.duckdb"}
+    for command in (
+        ["ingest.py", "--data=~/files"],
+        ["-m", "dbt.cli.main", "build"],
+        ["ingest.py", "--data=~/files", "--database=~/option.duckdb"],
+        ["-c", "from ingest import load_raw; load_raw('~/files', '~/python.duckdb')"],
+    ):
+        assert_succeeded(run(sys.executable, *command, cwd=project, env=env))
+    assert sorted(path.stem for path in home.glob("*.duckdb")) == ["option", "python", "shell"]
+    assert len(query(home / "shell.duckdb", "from dim_sellers")) == 20
+    assert not (project / "~").exists()
+
+
 def test_load_raw_does_not_follow_the_variable(project):
     code = f"from ingest import load_raw; load_raw({str(SAMPLE)!r})"
     env = {"OLIST_DATABASE": "shell.duckdb"}
