@@ -9,6 +9,7 @@ import pytest
 from commands import assert_refused, assert_succeeded, dbt_process, run
 from projects import declare
 from support import ROOT, SAMPLE, query, write
+from test_user_objects import SNAPSHOT
 
 pytestmark = pytest.mark.small_project
 
@@ -77,11 +78,12 @@ def install(project, site):
             write(target, path.read_text(encoding="utf-8"))
 
 
-def test_the_installed_command_reads_a_kept_file_from_the_current_folder(project, tmp_path):
-    def olist_refresh():
-        command = ["-P", "-m", "olist_pipeline.project.refresh", "--data", SAMPLE]
-        return run(sys.executable, *command, cwd=folder, env={"PYTHONPATH": str(site)})
+def olist_refresh(site, folder):
+    command = ["-P", "-m", "olist_pipeline.project.refresh", "--data", SAMPLE]
+    return run(sys.executable, *command, cwd=folder, env={"PYTHONPATH": str(site)})
 
+
+def test_the_installed_command_reads_a_kept_file_from_the_current_folder(project, tmp_path):
     site, folder = tmp_path / "site", tmp_path / "folder"
     write(project / "data" / "own" / "goals.csv", "goal\n5\n")
     declare(project, "goals", {"goal": "integer"}, file="data/own/goals.csv")
@@ -90,7 +92,17 @@ def test_the_installed_command_reads_a_kept_file_from_the_current_folder(project
 
     kept = shutil.copytree(project / "data", folder / "data") / "own" / "goals.csv"
     write(kept, "goal\n6\n")
-    assert_succeeded(olist_refresh())
+    assert_succeeded(olist_refresh(site, folder))
     assert query(folder / "olist.duckdb", "from stg_goals") == [(6,)]
     kept.unlink()
-    assert_refused(olist_refresh(), "Fichiers CSV manquants", kept)
+    assert_refused(olist_refresh(site, folder), "Fichiers CSV manquants", kept)
+
+
+def test_the_installed_command_has_the_owners_seeds_and_snapshots(project, tmp_path):
+    site, folder = tmp_path / "site", tmp_path / "folder"
+    write(project / "seeds" / "goal.csv", "amount\n5\n")
+    write(project / "snapshots" / "log.yml", SNAPSHOT)
+    install(project, site)
+    folder.mkdir()
+    assert_succeeded(olist_refresh(site, folder))
+    assert query(folder / "olist.duckdb", "select sum(amount) from goal, log") == [(100,)]
