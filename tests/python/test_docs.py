@@ -41,23 +41,39 @@ def test_each_example_query_gives_rows(sample_warehouse):
 
 
 def test_the_lesson(project, warehouse):
+    def run_commands(block):
+        lines = block.replace("dbt docs serve\n", "").splitlines()  # which never ends
+        return [dbt(project, *line.split()[1:]) for line in lines]
+
     skip_if_followed(project, files_of("first-model"))
     database = shutil.copy(warehouse, project)
-    printed = []
-    for block in code_blocks("docs/first-model.md", "sql|yaml|sh"):
-        if not block.startswith("dbt "):
-            follow(project, block)
-            continue
-        for command in block.replace("dbt docs serve\n", "").splitlines():  # which never ends
-            result = dbt(project, *command.split()[1:])
-            assert_succeeded(result)
-            printed.append(result.stdout)
-    first_build, shown, second_build, _ = printed
-    assert "ERROR=0" in first_build.splitlines()[-1]
-    assert "net_sales_value" in shown
-    for test in ("unique", "not_null"):
-        assert f"PASS {test}_agg_state_sales_customer_state" in second_build
+    model, *tests = files_of("first-model")
+    build, test, fail, docs, last = code_blocks("docs/first-model.md", "sh")
+    lesson = (ROOT / "docs" / "first-model.md").read_text(encoding="utf-8")
+
+    follow(project, model)
+    built, shown = run_commands(build)
+    assert "ERROR=0" in built.stdout.splitlines()[-1]
+    assert "net_sales_value" in shown.stdout
+
+    for block in tests:
+        follow(project, block)
+    [tested] = run_commands(test)
+    assert_succeeded(tested)
+    assert len(re.findall(r"PASS \w*state_sales", tested.stdout)) == 3
+
+    mistake = re.search("(?m)^`(inner join .*)`$", lesson)[1]
+    follow(project, model.replace("\nwhere", f"\n{mistake}\nwhere"))
+    failed, shown = run_commands(fail)
+    assert re.findall(r"\d FAIL 1 (\w+)", failed.stdout) == ["state_sales_add_up"]
+    wrong, right = re.findall(r"\d+,\d{3}\.\d\d", lesson)
+    assert re.search(rf"{wrong} +\| +{right}", shown.stdout), shown.stdout
+
+    follow(project, model)
+    assert_succeeded(*run_commands(docs))
     assert "agg_state_sales" in (project / "target" / "catalog.json").read_text(encoding="utf-8")
+    shutil.copytree(SAMPLE, project / "data" / "sample")
+    assert_succeeded(run(sys.executable, *last.split()[1:], cwd=project))
     total = "select sum(net_sales_value) from "
     assert query(database, total + "agg_state_sales") == query(database, total + "agg_daily_sales")
 
