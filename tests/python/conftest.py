@@ -9,7 +9,12 @@ pytest.register_assert_rewrite("commands", "support")
 
 from commands import assert_succeeded, refresh  # noqa: E402
 from expected import OLIST_FILES  # noqa: E402
-from projects import copy_project, copy_small_project, copy_without_unit_tests  # noqa: E402
+from projects import (  # noqa: E402
+    copy_project,
+    copy_small_project,
+    copy_without_unit_tests,
+    keep_owners_files_in_checkout,
+)
 from support import SAMPLE  # noqa: E402
 
 from scripts.generate_data import generate  # noqa: E402
@@ -19,6 +24,7 @@ settings.load_profile("seeded")
 
 # It may point at the copy that you develop on, which dbt and ingest.py would then overwrite.
 os.environ.pop("OLIST_DATABASE", None)
+keep_owners_files_in_checkout()
 
 
 def built_from_sample(project):

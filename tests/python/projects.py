@@ -5,7 +5,17 @@ import re
 import shutil
 
 import pytest
-from support import ROOT, code_blocks, write
+from support import ROOT, SAMPLE, code_blocks, replace_in, write
+
+from olist_pipeline.declaration import declared_tables
+
+# The deliveries that the tests make have only Olist's nine files. So if the owner has added a tenth,
+# the tests treat it as a kept file, at its path in the sample.
+OWNERS_DELIVERED_FILES = {
+    table.file: (SAMPLE / table.file).as_posix()
+    for table in declared_tables()
+    if not table.is_on_kaggle and not table.is_kept
+}
 
 # Just enough for a refresh to print its summary.
 SMALL_MODELS = {
@@ -32,6 +42,7 @@ def copy_project(target):
     target.mkdir(parents=True)
     for folder in (
         "data/own",
+        "dbt_packages",
         "macros",
         "models",
         "olist_pipeline",
@@ -41,9 +52,22 @@ def copy_project(target):
     ):
         if (ROOT / folder).is_dir():
             shutil.copytree(ROOT / folder, target / folder)
-    for name in ("dbt_project.yml", "profiles.yml", "ingest.py", "refresh.py"):
-        shutil.copy(ROOT / name, target)
+    for path in [*ROOT.glob("*.yml"), ROOT / "ingest.py", ROOT / "refresh.py"]:
+        shutil.copy(path, target)
+
+    sources = target / "models" / "sources.yml"
+    for name, path in OWNERS_DELIVERED_FILES.items():
+        entry = rf"""\bfile: +['"]?{re.escape(name)}['"]?"""
+        written = re.search(entry, sources.read_text(encoding="utf-8"))[0]
+        replace_in(sources, written, f"file: {json.dumps(path)}")
     return target
+
+
+def keep_owners_files_in_checkout():
+    """Do for load_raw(), which reads the checkout's sources.yml, what copy_project() does."""
+    tables = declared_tables()  # It gives this same list to every caller.
+    for position, table in enumerate(tables):
+        tables[position] = table._replace(file=OWNERS_DELIVERED_FILES.get(table.file, table.file))
 
 
 def copy_without_unit_tests(target):

@@ -262,6 +262,23 @@ def test_dbt_says_what_to_run_when_nothing_is_loaded(project):
     assert "python ingest.py` first" in result.stdout
 
 
+# Those in tests/dbt/. An owner may add others, which the damage below need not reach.
+OUR_SINGULAR_TESTS = [
+    "coordinates_cover_customers",
+    "delivery_dates_cover_orders",
+    "files_have_rows",
+    "input_has_no_problems",
+    "item_numbers_have_no_gap",
+    "items_cover_orders",
+    "orders_have_own_customer",
+    "payments_cover_orders",
+    "payments_match_items",
+    "reviews_cover_orders",
+    "totals_reconcile",
+    "translations_cover_categories",
+]
+
+
 def test_every_data_test_can_fail(project, sample_warehouse):
     database = shutil.copy(sample_warehouse, project / "olist.duckdb")
     with duckdb.connect(database) as connection:
@@ -293,11 +310,14 @@ def test_every_data_test_can_fail(project, sample_warehouse):
     known_columns = {None, "zip_code_prefix", *chain(*OUR_COLUMNS.values())}
 
     def is_ours(test):
+        if "test_metadata" not in test:
+            return test["name"] in OUR_SINGULAR_TESTS
         refs = {ref["name"] for ref in test["refs"]}
         return refs and refs <= known and test.get("column_name") in known_columns
 
     ours = {r["unique_id"]: r["status"] for r in results if is_ours(nodes[r["unique_id"]])}
     assert len(ours) > 20
+    assert {nodes[test]["name"] for test in ours} >= set(OUR_SINGULAR_TESTS)
     assert [test for test, status in ours.items() if status != "fail"] == []
 
 

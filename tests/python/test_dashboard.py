@@ -269,8 +269,8 @@ def test_under_a_writer_it_says_so_and_keeps_the_choices(page, warehouse):
 
 
 def test_the_command_names_the_deliverys_folder_and_not_a_kept_files(page, project, database):
-    write(project / "data" / "own" / "targets.csv", "target\n1\n")
-    declare(project, "targets", {"target": "money"}, file="data/own/targets.csv")
+    write(project / "data" / "own" / "quotas.csv", "target\n1\n")
+    declare(project, "quotas", {"target": "money"}, file="data/own/quotas.csv")
     assert_succeeded(run_ingest(SAMPLE, database, project=project))
     command = paths.refresh_command("--data", SAMPLE, "--database", database)
     assert page.run().code[0].value == command

@@ -83,7 +83,7 @@ def test_both_engines_give_the_same_tables_with_every_recipe(project, dbt_2):
 def test_bad_files_fail_there_too_and_an_accepted_check_only_warns(project, dbt_2, data):
     def build(*options):
         assert_succeeded(run_ingest(data, project / "olist.duckdb", *options, project=project))
-        return dbt_2("build")
+        return dbt_2("build", "--full-refresh")  # for an owner's incremental model
 
     with edited(data, "order_payments") as payments:
         del payments[250:]

@@ -104,5 +104,7 @@ def test_the_installed_command_has_the_owners_seeds_and_snapshots(project, tmp_p
     write(project / "snapshots" / "log.yml", SNAPSHOT)
     install(project, site)
     folder.mkdir()
+    if (project / "data").is_dir():  # It has the files that the owner keeps.
+        shutil.copytree(project / "data", folder / "data")
     assert_succeeded(olist_refresh(site, folder))
     assert query(folder / "olist.duckdb", "select sum(amount) from goal, log") == [(100,)]

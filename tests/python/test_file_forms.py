@@ -17,6 +17,7 @@ from expected import OLIST_FILES, read_csv
 from support import STAGING, contents, edited, problems, query
 
 from ingest import load_raw
+from olist_pipeline.declaration import declared_tables
 from scripts.excel_copy import save_as_brazilian_excel
 
 
@@ -43,6 +44,7 @@ def with_dates(form):
     )
 
 
+DECLARED = {column for table in declared_tables() for column in table.kinds}
 MONEY = "price|_value"
 NOT_COMMENTS = "^(?!review_comment)"
 FORMS = {
@@ -65,13 +67,13 @@ FORMS = {
         [[f" {name.upper()} " for name in rows[0]], *rows[1:]]
     ),
     "header in words": lambda rows: written([[n.replace("_", " ").title() for n in rows[0]], *rows[1:]]),
-    "length spelled right": lambda rows: written(rows).replace("lenght", "length"),
+    "length spelled right": lambda rows: written([[n if n in DECLARED else n.replace("lenght", "length") for n in rows[0]], *rows[1:]]),
     "columns reversed": lambda rows: written(row[::-1] for row in rows),
     "extra columns": lambda rows: written([n or "", *row, "rowid", "", ""] for n, row in enumerate(rows)),
     "a formula filled down past the data": lambda rows: written([*([*r, "x"] for r in rows), [*[""] * len(rows[0]), "x"]]),
     "header ends in a delimiter": lambda rows: written([[*rows[0], ""], *rows[1:]]),
     "rows end in a delimiter": lambda rows: written([rows[0], *([*row, ""] for row in rows[1:])]),
-    "unread columns dropped": lambda rows: written([v for n, v in zip(rows[0], row, strict=True) if "lenght" not in n] for row in rows),
+    "unread columns dropped": lambda rows: written([v for n, v in zip(rows[0], row, strict=True) if n in DECLARED] for row in rows),
     "padded values": with_values(NOT_COMMENTS, lambda v: f" {v}  "),
     "tabs and no-break spaces": with_values(NOT_COMMENTS, lambda v: f"{v}\t\xa0"),
     "narrow no-break spaces": with_values(NOT_COMMENTS, lambda v: f"\u202f{v}\u202f"),

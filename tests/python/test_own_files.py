@@ -10,13 +10,13 @@ from expected import read_csv
 from projects import declare
 from support import SAMPLE, contents, edited, query, write
 
-TARGETS = {"month": "date", "target": "money"}
+QUOTAS = {"month": "date", "target": "money"}
 
 
 def test_kept_files_are_loaded_and_checked_with_every_delivery(project, other_data, database):
     for number in range(10):  # more than a delivery has
         write(project / f"data/own/{number}.csv", "month,target\n2018-01,5\n")
-        declare(project, f"kept_{number}", TARGETS, file=f"data/own/{number}.csv")
+        declare(project, f"kept_{number}", QUOTAS, file=f"data/own/{number}.csv")
     for data in (SAMPLE, other_data):
         result = refresh(data, database, project=project)
         assert_succeeded(result)
@@ -29,10 +29,10 @@ def test_kept_files_are_loaded_and_checked_with_every_delivery(project, other_da
     assert_refused(result, "data/own/9.csv, column target", 'decimal_mark: ","', '"750.000"')
 
 
-@pytest.mark.parametrize("file", ["data/own/targets.csv", r"data\own\targets.csv", "./targets.csv"])
+@pytest.mark.parametrize("file", ["data/own/quotas.csv", r"data\own\quotas.csv", "./quotas.csv"])
 def test_a_missing_kept_file_is_listed_with_the_others(project, database, file):
     shutil.copytree(SAMPLE, project / "data" / "sample")
-    declare(project, "targets", TARGETS, file=file)
+    declare(project, "quotas", QUOTAS, file=file)
     path = project / file.replace("\\", "/")
     result = run_ingest(project / "data" / "raw", database, project=project)
     listed = result.stderr.split("Fichiers CSV manquants:\n")[1].split("\n\n")[0].splitlines()
@@ -40,18 +40,18 @@ def test_a_missing_kept_file_is_listed_with_the_others(project, database, file):
     assert_refused(result, "To try invented data")
 
     write(path, "month,target\n2018-01,5\n")
-    assert "raw.targets: 1 lignes" in run_ingest(SAMPLE, database, project=project).stdout
+    assert "raw.quotas: 1 lignes" in run_ingest(SAMPLE, database, project=project).stdout
 
 
 def test_a_kept_file_is_no_part_of_the_delivery_around_it(project, database):
     data = shutil.copytree(SAMPLE, project / "data", dirs_exist_ok=True)
-    write(data / "targets.csv", "month,target\n2018-01,1\n")
-    write(data / "own" / "targets.csv", "month,target\n2018-01,2\n")
-    declare(project, "targets", TARGETS)
-    declare(project, "my_targets", TARGETS, file="data/own/targets.csv")
+    write(data / "quotas.csv", "month,target\n2018-01,1\n")
+    write(data / "own" / "quotas.csv", "month,target\n2018-01,2\n")
+    declare(project, "quotas", QUOTAS)
+    declare(project, "my_quotas", QUOTAS, file="data/own/quotas.csv")
     assert_succeeded(run_ingest(data, database, project=project))
     with duckdb.connect(database) as connection:
-        both = connection.execute("from raw.targets, raw.my_targets").fetchall()
+        both = connection.execute("from raw.quotas, raw.my_quotas").fetchall()
     assert both == [("2018-01", "1", "2018-01", "2")]
 
 
@@ -66,7 +66,7 @@ def test_a_misspelt_notation_stops_even_the_staging_view_alone(project, data):
     }
     for table, (notation, _) in slips.items():
         write(data / f"{table}.csv", "month,target\n2018-01,5\n")
-        declare(project, table, TARGETS, **notation)
+        declare(project, table, QUOTAS, **notation)
     messages = [message for _, message in slips.values()]
     assert_refused(refresh(data, project / "olist.duckdb", project=project), *messages)
 
