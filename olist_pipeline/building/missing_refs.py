@@ -32,7 +32,7 @@ def _describe(reader: Any, target: Any) -> str:
     ]
     if target.is_refable:  # which the stored failures of a test are not
         sentences.append(f"Write {{{{ ref('{target.name}') }}}} in place of that name.")
-    sentences.append("To read the previous table on purpose, declare it as a source.")
+    sentences.append("To compare with earlier data, use a snapshot or raw_meta.refresh_history.")
     return " ".join(sentences)
 
 

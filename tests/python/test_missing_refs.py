@@ -62,6 +62,8 @@ NO_FAULTS = {
     "models/own_table.sql": TABLE + "select 1 as a {% if load_relation(this) %} from analytics.own_table {% endif %}",
     "models/direct.sql": "-- depends_on: {{ ref('dim_sellers') }}\nfrom analytics.dim_sellers",
     "models/indirect.sql": "from {{ ref('direct') }} semi join analytics.dim_sellers using (seller_id)",
+    "models/declared.yml": "sources: [{name: old, schema: analytics, tables: [{name: dim_sellers}]}]",
+    "models/as_source.sql": "from {{ source('old', 'dim_sellers') }}",
     "models/cte.sql": "with dim_sellers as (select 1 as a) select dim_sellers.a from dim_sellers",
     "models/recursion.sql": "with recursive dim_sellers as (select 1 as a union from dim_sellers) from dim_sellers",
     "models/column_name.sql": "select extract(year from dim_sellers) as a from (select current_date as dim_sellers)",
