@@ -27,7 +27,7 @@ def monthly_sales(frame: pd.DataFrame) -> None:
 def _best_month(frame: pd.DataFrame) -> str:
     full_months = frame[(frame["kind"] == "Full month") & frame["is_within_period"]]
     if full_months.empty:
-        return "No full month lies wholly within this period."
+        return "There is no best month: no whole month of this period has a sale on every day."
     best = full_months.sort_values("sales").iloc[-1]
     growth = f"{best['growth']} on the month before"
     if best["growth"] == "none":

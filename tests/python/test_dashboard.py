@@ -117,7 +117,12 @@ def test_the_best_full_month_is_stated_with_its_growth(project, page, database, 
         apply(page, *period)
         assert f"{first_day:%Y-%m}" not in page.run().text[0].value
     apply(page, last_day, last_day + timedelta(5))
-    assert page.run().text[0].value.startswith("No full month")
+    assert page.run().text[0].value.startswith("There is no best month")
+
+
+def test_the_sample_has_no_best_month_for_the_reason_given(page, warehouse):
+    assert not any(month[6] for month in Expected(SAMPLE).agg_monthly_sales())
+    assert "no whole month of this period has a sale on every day" in page.run().text[0].value
 
 
 def test_the_least_number_of_deliveries_comes_from_the_address(page, warehouse):
