@@ -5,6 +5,7 @@
         {%- set key = as_list(node.meta.get('key', [])) -%}
         {%- set columns = {} -%}
         {%- for name, column in node.columns.items() -%}
+            {#- A key's column is required by default, as in _table() of olist_pipeline/declaration.py. -#}
             {%- set rule = {'kind': 'text', 'required': name in key} -%}
             {%- do rule.update(column.meta) -%}
             {%- do rule.update(column.config.meta) -%}
@@ -33,7 +34,10 @@
 {%- endmacro %}
 
 
-{#- A declared column in its raw table. The loader adds a _ to two names that our SQL needs. -#}
+{#-
+    A declared column in its raw table. The loader adds a _ to two names that our SQL needs: see
+    _raw_name() in olist_pipeline/reading/header.py.
+-#}
 {% macro raw_column(name) -%}
     {{ quoted_name(name ~ '_' if name | lower in ('rowid', '_date_order') else name) }}
 {%- endmacro %}

@@ -91,6 +91,7 @@ def _table(entry: dict[str, Any]) -> Table:
         name=entry["name"],
         file=_meta(entry)["file"].replace("\\", "/"),
         kinds={column: rule.get("kind", "text") for column, rule in rules.items()},
+        # A key's column is required by default, as in declared_tables() of macros/declaration.sql.
         required={column for column, rule in rules.items() if rule.get("required", column in key)},
         is_on_kaggle=bool(_meta(entry).get("on_kaggle")),
     )

@@ -125,7 +125,10 @@ def _raw_names(cells: list[str], table: Table) -> list[str]:
 
 
 def _raw_name(column: str) -> str:
-    """No column may hide DuckDB's own rowid, or the one that macros/dates.sql adds."""
+    """No column may hide DuckDB's own rowid, or the one that macros/dates.sql adds.
+
+    raw_column() in macros/declaration.sql has the same rule for dbt.
+    """
     return f"{column}_" if column.lower() in ("rowid", "_date_order") else column
 
 
