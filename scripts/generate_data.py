@@ -10,7 +10,7 @@ import duckdb
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from olist_pipeline.database import literal
-from olist_pipeline.declaration import csv_tables
+from olist_pipeline.declaration import csv_tables, delivered_files
 
 MAX_SCALE = 1000
 
@@ -36,7 +36,7 @@ def generate(folder: Path, scale: float, seed: int) -> None:
 
 
 def refuse_to_overwrite(folder: Path) -> None:
-    if present := [name for name in csv_tables().values() if (folder / name).exists()]:
+    if present := [name for name in delivered_files() if (folder / name).exists()]:
         raise FileExistsError(f"{folder} already holds {', '.join(present)}. Name another folder.")
 
 

@@ -1,4 +1,4 @@
-"""The columns that we ship in each mart. An owner may add more, which the tests leave alone."""
+"""The marts, columns and dbt tests that we ship. The tests leave alone any that an owner adds."""
 
 OUR_COLUMNS = {
     "agg_category_sales": [
@@ -62,3 +62,19 @@ OUR_COLUMNS = {
         "is_overdue", "product_value", "freight_value",
     ],
 }  # fmt: skip
+
+# The names of the files in tests/dbt/.
+OUR_SINGULAR_TESTS = [
+    "coordinates_cover_customers",
+    "delivery_dates_cover_orders",
+    "files_have_rows",
+    "input_has_no_problems",
+    "item_numbers_have_no_gap",
+    "items_cover_orders",
+    "orders_have_own_customer",
+    "payments_cover_orders",
+    "payments_match_items",
+    "reviews_cover_orders",
+    "totals_reconcile",
+    "translations_cover_categories",
+]

@@ -79,12 +79,13 @@ def copy_without_unit_tests(target):
 
 def copy_small_project(target):
     """Our scripts, macros and sources, with SMALL_MODELS in place of our models and tests."""
-    copy_project(target)
+    sources = copy_project(target) / "models" / "sources.yml"
+    declaration = sources.read_text(encoding="utf-8")
     for folder in ("models", "seeds", "snapshots", "tests"):
         shutil.rmtree(target / folder, ignore_errors=True)
     for name, sql in SMALL_MODELS.items():
         write(target / "models" / name, sql)
-    shutil.copy(ROOT / "models" / "sources.yml", target / "models")
+    write(sources, declaration)
     return target
 
 

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from commands import assert_refused, assert_succeeded, dbt, refresh
 from expected import OLIST_FILES, read_csv
+from our_columns import OUR_SINGULAR_TESTS
 from support import contents, edited, keep_orders, query, replace_in, write
 
 from ingest import load_raw
@@ -18,7 +19,7 @@ def advised(result):
     return re.findall(r"add --accept (\w+)", result.stderr)
 
 
-IN_DBT = set(acceptable_checks()) - {"orders_follow_last_load", "files_have_rows"}
+IN_DBT = (set(acceptable_checks()) & set(OUR_SINGULAR_TESTS)) - {"files_have_rows"}
 
 
 def test_each_disagreement_is_named_and_can_be_accepted(project, data):

@@ -8,13 +8,12 @@ import duckdb
 import pytest
 from commands import assert_refused, dbt, refresh
 from expected import OLIST_FILES, read_csv
-from our_columns import OUR_COLUMNS
+from our_columns import OUR_COLUMNS, OUR_SINGULAR_TESTS
 from projects import add_to_sources
 from support import (
     KNOWN_MARTS,
     OTHER_MODELS,
     SAMPLE,
-    STAGING,
     contents,
     edited,
     problems,
@@ -262,23 +261,6 @@ def test_dbt_says_what_to_run_when_nothing_is_loaded(project):
     assert "python ingest.py` first" in result.stdout
 
 
-# Those in tests/dbt/. An owner may add others, which the damage below need not reach.
-OUR_SINGULAR_TESTS = [
-    "coordinates_cover_customers",
-    "delivery_dates_cover_orders",
-    "files_have_rows",
-    "input_has_no_problems",
-    "item_numbers_have_no_gap",
-    "items_cover_orders",
-    "orders_have_own_customer",
-    "payments_cover_orders",
-    "payments_match_items",
-    "reviews_cover_orders",
-    "totals_reconcile",
-    "translations_cover_categories",
-]
-
-
 def test_every_data_test_can_fail(project, sample_warehouse):
     database = shutil.copy(sample_warehouse, project / "olist.duckdb")
     with duckdb.connect(database) as connection:
@@ -306,7 +288,7 @@ def test_every_data_test_can_fail(project, sample_warehouse):
     assert dbt(project, "test", "--exclude-resource-type=unit_test").returncode == 1
     results = json.loads((project / "target" / "run_results.json").read_bytes())["results"]
     nodes = json.loads((project / "target" / "manifest.json").read_bytes())["nodes"]
-    known = {*KNOWN_MARTS, *STAGING, *OTHER_MODELS}
+    known = {*KNOWN_MARTS, *OTHER_MODELS}
     known_columns = {None, "zip_code_prefix", *chain(*OUR_COLUMNS.values())}
 
     def is_ours(test):
