@@ -29,6 +29,11 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 
 
+def needs_marts(*names):
+    """For a test that reads aggregates, which an owner may delete as the recipe says."""
+    return pytest.mark.skipif(not {*names} <= {*MARTS}, reason="the owner has deleted a mart")
+
+
 def holder():
     """How a message names this process. Wine cannot tell who holds a file."""
     return "another program" if IS_WINE else f"PID {os.getpid()}"

@@ -12,10 +12,12 @@ from commands import assert_succeeded, finish, refresh, run, run_ingest, start, 
 from expected import Expected, grouped
 from projects import declare
 from streamlit.testing.v1 import AppTest
-from support import ROOT, SAMPLE, edited, execute, in_a_newer_format, posix_only, write
+from support import ROOT, SAMPLE, edited, execute, in_a_newer_format, needs_marts, posix_only, write
 
 from olist_pipeline import paths
 from scripts.generate_data import generate
+
+pytestmark = needs_marts("agg_monthly_sales", "agg_seller_sales")
 
 
 @pytest.fixture

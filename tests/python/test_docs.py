@@ -14,6 +14,7 @@ import pytest
 import yaml
 from commands import SUMMARY_TITLE, assert_refused, assert_succeeded, dbt, refresh, run
 from expected import Expected, read_csv
+from our_columns import OUR_COLUMNS
 from projects import copy_project, files_of, follow, skip_if_followed
 from support import (
     KNOWN_MARTS,
@@ -25,6 +26,7 @@ from support import (
     edited,
     execute,
     keep_orders,
+    needs_marts,
     posix_only,
     query,
     replace_in,
@@ -33,6 +35,7 @@ from support import (
 )
 
 
+@needs_marts(*OUR_COLUMNS)
 def test_each_example_query_gives_rows(sample_warehouse):
     statements = duckdb.extract_statements(code_blocks("docs/data-model.md", "sql")[0])
     assert len(statements) == 12
@@ -40,6 +43,7 @@ def test_each_example_query_gives_rows(sample_warehouse):
         assert query(sample_warehouse, statement.query), statement.query
 
 
+@needs_marts("agg_daily_sales")
 def test_the_lesson(project, warehouse):
     def run_commands(block):
         lines = block.replace("dbt docs serve\n", "").splitlines()  # which never ends

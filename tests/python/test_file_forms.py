@@ -14,7 +14,7 @@ import duckdb
 import pytest
 from commands import assert_succeeded, refresh
 from expected import OLIST_FILES, read_csv
-from support import STAGING, contents, edited, problems, query
+from support import STAGING, contents, edited, needs_marts, problems, query
 
 from ingest import load_raw
 from olist_pipeline.declaration import declared_tables
@@ -134,6 +134,7 @@ def test_each_file_may_have_a_form_of_its_own(project, data, database, sample_wa
     assert contents(database) == contents(sample_warehouse)
 
 
+@needs_marts("agg_daily_sales")
 def test_an_excel_copy_stays_as_written_in_raw(project, data, tmp_path, database, sample_warehouse):
     save_as_brazilian_excel(data, tmp_path / "excel")
     assert_succeeded(refresh(tmp_path / "excel", database, project=project))

@@ -8,7 +8,7 @@ import pytest
 from commands import assert_refused, assert_succeeded, dbt, refresh, run_ingest
 from expected import read_csv
 from projects import declare
-from support import SAMPLE, contents, edited, query, write
+from support import SAMPLE, contents, edited, needs_marts, query, write
 
 QUOTAS = {"month": "date", "target": "money"}
 
@@ -74,6 +74,7 @@ def test_a_misspelt_notation_stops_even_the_staging_view_alone(project, data):
     assert messages[0] in dbt(project, "run", "--select", "stg_a").stdout
 
 
+@needs_marts("agg_daily_sales")
 def test_one_of_olists_files_can_state_its_notation_too(project, data, database):
     with edited(data, "order_items") as items:
         for item in items:

@@ -9,7 +9,7 @@ import pytest
 from commands import assert_refused, refresh
 from expected import Expected, assert_same_rows
 from projects import copy_project
-from support import ROOT, contents, edited, query
+from support import ROOT, contents, edited, needs_marts, query
 
 REAL_DATA = Path(os.environ.get("OLIST_REAL_DATA", ""))
 pytestmark = pytest.mark.skipif(not REAL_DATA.name, reason="OLIST_REAL_DATA is not set")
@@ -75,7 +75,11 @@ def real_warehouse(tmp_path_factory):
     return database
 
 
-@pytest.mark.parametrize("sql", FIGURES, ids=FIGURES.values())
+@pytest.mark.parametrize(
+    "sql",
+    [pytest.param(sql, marks=needs_marts(*re.findall(r"agg_\w+", sql))) for sql in FIGURES],
+    ids=FIGURES.values(),
+)
 def test_a_known_figure(real_warehouse, sql):
     assert " ".join(map(str, query(real_warehouse, sql)[0])) == FIGURES[sql]
 

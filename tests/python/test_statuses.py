@@ -3,7 +3,7 @@
 import pytest
 from commands import assert_refused, assert_succeeded, refresh, run_ingest
 from expected import Expected, assert_same_rows, read_csv
-from support import contents, edited, query, replace_in
+from support import contents, edited, needs_marts, query, replace_in
 
 
 def rename(data, old, new, count=None):
@@ -27,6 +27,7 @@ def test_a_returned_order_is_no_sale_and_needs_no_accept(project, data, warehous
     ) == [(40, 40, 0, 0)]
 
 
+@needs_marts("agg_monthly_sales", "agg_seller_sales")
 def test_other_names_give_the_same_figures_and_the_same_guard(
     project, data, warehouse, sample_warehouse
 ):

@@ -7,7 +7,8 @@ import zipfile
 
 import pytest
 from commands import assert_succeeded, refresh, refresh_process
-from support import ROOT, SAMPLE, contents, execute, query, replace_in, set_aside, write
+from our_columns import OUR_COLUMNS
+from support import MARTS, ROOT, SAMPLE, contents, execute, query, replace_in, set_aside, write
 from test_user_objects import OWN_OBJECTS, SNAPSHOT
 
 FORMATS = {1: "7bc1405", 2: "eb07ad6", 3: "253a309", 4: "c301545"}
@@ -54,6 +55,7 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     assert set_aside(database)["analytics_taken"] == [("by hand",)]
     assert "raw_orders" not in set_aside(database)
     if commit in (FORMATS[3], FORMATS[4]):  # The record of earlier formats is not read.
-        assert list(set_aside(database)) == ["analytics_taken"]
+        deleted_by_owner = {f"analytics_{mart}" for mart in OUR_COLUMNS if mart not in MARTS}
+        assert set(set_aside(database)) - deleted_by_owner == {"analytics_taken"}
     again = refresh(SAMPLE, database, project=project)
     assert (again.returncode, "set_aside" in again.stdout) == (0, False)
