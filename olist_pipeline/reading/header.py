@@ -39,9 +39,13 @@ def open_csv(path: Path) -> TextIO:
     return path.open(encoding="utf-8-sig", errors="surrogateescape", newline="")
 
 
+def are_blank(cells: list[str]) -> bool:
+    return not "".join(cells).strip()
+
+
 def has_first_value_only(cells: list[str]) -> bool:
     """No value of such a row can be out of place, so its number of fields says nothing."""
-    return not "".join(cells[1:]).strip()
+    return are_blank(cells[1:])
 
 
 def find_header(path: Path, table: Table) -> Header:

@@ -18,6 +18,7 @@ from olist_pipeline.reading.header import (
     NOT_UTF8,
     SAVE_AS_UTF8,
     Header,
+    are_blank,
     has_first_value_only,
     open_csv,
 )
@@ -63,15 +64,15 @@ def write_tidy_copy(path: Path, header: Header, copy: Path) -> int:
         # A first line with no such value makes it take the writer's.
         writer.writerow(["line to skip"])
         for line_number, lines, cells in _read_rows(source, header, faults):
-            if len(cells) >= len(header.names) and has_first_value_only(cells):
-                cells = (cells + [""] * header.width)[: header.width]
+            if len(cells) != header.width:
+                cells = _fitted(cells, header)
             unnamed_cells = cells[len(header.names) :]
-            if len(cells) == header.width and _are_blank(unnamed_cells):
+            if len(cells) == header.width and are_blank(unnamed_cells):
                 if any(cells[position].strip() for position in header.data_positions):
                     writer.writerow(cells)
                     count += 1
                     footer_line = None
-            elif not _are_blank(cells):
+            elif not are_blank(cells):
                 faults.add(_why_misshapen(cells, lines, header), line_number, lines[0])
                 if len(cells) < header.width:
                     footer_line = footer_line or line_number
@@ -83,8 +84,11 @@ def write_tidy_copy(path: Path, header: Header, copy: Path) -> int:
     return count
 
 
-def _are_blank(cells: list[str]) -> bool:
-    return not "".join(cells).strip()
+def _fitted(cells: list[str], header: Header) -> list[str]:
+    """The row with the usual number of fields, if no value of it can be out of place."""
+    if len(cells) >= len(header.names) and has_first_value_only(cells):
+        return (cells + [""] * header.width)[: header.width]
+    return cells
 
 
 def _why_misshapen(cells: list[str], lines: list[str], header: Header) -> str:
@@ -92,7 +96,7 @@ def _why_misshapen(cells: list[str], lines: list[str], header: Header) -> str:
         column = header.names[len(cells)] or f"number {len(cells) + 1}"
         cut = "" if lines[-1].endswith(("\r", "\n")) else "; the file may be cut short"
         return f"the row stops before the column {column}{cut}"
-    if not _are_blank(cells[len(header.names) :]):
+    if not are_blank(cells[len(header.names) :]):
         return f"more fields than the header names; {_QUOTE_IT}, or give the column a name"
     if len(cells) > header.width:
         return f"more fields than the file's other rows; {_QUOTE_IT}"
