@@ -4,7 +4,9 @@ import json
 import re
 import shutil
 
+import duckdb
 import pytest
+from commands import assert_succeeded, refresh
 from support import ROOT, SAMPLE, code_blocks, replace_in, write
 
 from olist_pipeline.declaration import declared_tables
@@ -87,6 +89,17 @@ def copy_small_project(target):
         write(target / "models" / name, sql)
     write(sources, declaration)
     return target
+
+
+def copy_with_sample(folder):
+    """A project and its data folder, for a module's tests to add their own files to."""
+    project = copy_without_unit_tests(folder / "project")
+    return project, shutil.copytree(SAMPLE, project / "data", dirs_exist_ok=True)
+
+
+def refresh_and_connect(project, data, *options):
+    assert_succeeded(refresh(data, project / "olist.duckdb", *options, project=project))
+    return duckdb.connect(project / "olist.duckdb")
 
 
 def add_to_sources(project, text):

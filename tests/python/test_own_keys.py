@@ -1,12 +1,8 @@
 """The key of an owner's file needs a value, and tells rows apart under any column name."""
 
-import shutil
-
-import duckdb
 import pytest
-from commands import assert_succeeded, refresh
-from projects import copy_without_unit_tests, declare
-from support import SAMPLE, write
+from projects import copy_with_sample, declare, refresh_and_connect
+from support import write
 
 NAMES = ["row_number", "file_name", "row_key", "value", "known", "part_1", "rowid", "_date_order"]
 OPTIONAL_REGION = {"month": "date", "region": {"required": False}, "target": "money"}
@@ -14,8 +10,7 @@ OPTIONAL_REGION = {"month": "date", "region": {"required": False}, "target": "mo
 
 @pytest.fixture(scope="module")
 def connection(tmp_path_factory):
-    project = copy_without_unit_tests(tmp_path_factory.mktemp("keys") / "project")
-    data = shutil.copytree(SAMPLE, project / "data", dirs_exist_ok=True)
+    project, data = copy_with_sample(tmp_path_factory.mktemp("keys"))
     write(data / "clicks.csv", "Day,Clicks\n2018-01-01,10\n")
     declare(project, "clicks", {"Day": "date", "Clicks": "integer"}, key=["Day"])
     write(data / "goals.csv", "month,region,target\n2018-01,,100\n")
@@ -26,8 +21,7 @@ def connection(tmp_path_factory):
     write(data / "links.csv", f"{','.join(NAMES)}\n{','.join('7' * len(NAMES))}\n")
     links = {name: {"found_in": f"named_{number}"} for number, name in enumerate(NAMES)}
     declare(project, "links", links)
-    assert_succeeded(refresh(data, project / "olist.duckdb", project=project))
-    with duckdb.connect(project / "olist.duckdb") as connection:
+    with refresh_and_connect(project, data) as connection:
         yield connection
 
 

@@ -1,16 +1,14 @@
 """An owner's values are read exactly or refused, with and without a stated notation."""
 
-import shutil
 from datetime import date
 from decimal import Decimal
 
 import duckdb
 import pytest
-from commands import assert_succeeded, refresh
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from projects import copy_without_unit_tests, declare
-from support import SAMPLE, write
+from projects import copy_with_sample, declare, refresh_and_connect
+from support import write
 
 pytestmark = pytest.mark.quick
 
@@ -26,14 +24,11 @@ REFUSED = "refused"
 @pytest.fixture(scope="module")
 def connection(tmp_path_factory):
     """Its load had --date-order, which must not reach any of these tables."""
-    project = copy_without_unit_tests(tmp_path_factory.mktemp("kinds") / "project")
-    data = shutil.copytree(SAMPLE, project / "data", dirs_exist_ok=True)
+    project, data = copy_with_sample(tmp_path_factory.mktemp("kinds"))
     for table, notation in TABLES.items():
         write(data / f"{table}.csv", f"{','.join(KINDS)}\n2018-01-31,-1,Não,2,3\n")
         declare(project, table, KINDS, **notation)
-    database = project / "olist.duckdb"
-    assert_succeeded(refresh(data, database, "--date-order", "day-first", project=project))
-    with duckdb.connect(database) as connection:
+    with refresh_and_connect(project, data, "--date-order", "day-first") as connection:
         yield connection
 
 

@@ -1,26 +1,21 @@
 """A row of an owner's file whose number is the sum of the others is refused, with any label."""
 
-import shutil
-
-import duckdb
 import pytest
-from commands import assert_refused, assert_succeeded, refresh
+from commands import assert_refused, refresh
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from projects import copy_without_unit_tests, declare
-from support import SAMPLE, write
+from projects import copy_with_sample, declare, refresh_and_connect
+from support import write
 
 KINDS = {"units": "integer", "value": "money", "rate": "number"}
 
 
 @pytest.fixture(scope="module")
 def connection(tmp_path_factory):
-    project = copy_without_unit_tests(tmp_path_factory.mktemp("sums") / "project")
-    data = shutil.copytree(SAMPLE, project / "data", dirs_exist_ok=True)
+    project, data = copy_with_sample(tmp_path_factory.mktemp("sums"))
     write(data / "sales.csv", f"name;{';'.join(KINDS)}\nSantos;1;1;1\n")
     declare(project, "sales", KINDS, decimal_mark=",", not_totals=["São Paulo"])
-    assert_succeeded(refresh(data, project / "olist.duckdb", project=project))
-    with duckdb.connect(project / "olist.duckdb") as connection:
+    with refresh_and_connect(project, data) as connection:
         yield connection
 
 

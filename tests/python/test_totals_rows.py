@@ -1,13 +1,11 @@
 """A totals row or a footer in an owner's file is refused, and real data has a way out."""
 
 import re
-import shutil
 
-import duckdb
 import pytest
 from commands import assert_refused, assert_succeeded, refresh
-from projects import copy_without_unit_tests, declare
-from support import SAMPLE, edited, problems, query, replace_in, write
+from projects import copy_with_sample, declare, refresh_and_connect
+from support import edited, problems, query, replace_in, write
 
 SALES = {"month": "date", "town": "text", "type": "keyword", "code": "id", "note": "comment", "value": "money"}  # fmt: skip
 REAL_ROW = {"month": "2018-01", "town": "Santos", "type": "a", "code": "b", "note": "c", "value": "1"}  # fmt: skip
@@ -21,12 +19,10 @@ WEAK_SIGNS = ["Contagem", "Sum", "Soma:", "(10 rows)", "Fonte: IBGE", "Exported 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    project = copy_without_unit_tests(tmp_path_factory.mktemp("totals") / "project")
-    data = shutil.copytree(SAMPLE, project / "data", dirs_exist_ok=True)
+    project, data = copy_with_sample(tmp_path_factory.mktemp("totals"))
     write(data / "sales.csv", f"name,{','.join(SALES)}\n#REF!,{','.join(REAL_ROW.values())}\n")
     declare(project, "sales", SALES, not_totals=["campaign\xa0TOTAL"])
-    assert_succeeded(refresh(data, project / "olist.duckdb", project=project))
-    with duckdb.connect(project / "olist.duckdb") as connection:
+    with refresh_and_connect(project, data) as connection:
         yield connection
 
 
