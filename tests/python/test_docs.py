@@ -57,6 +57,8 @@ def test_the_lesson(project, warehouse):
 
     follow(project, model)
     built, shown = run_commands(build)
+    assert_succeeded(built)
+    assert_succeeded(shown)
     assert "ERROR=0" in built.stdout.splitlines()[-1]
     assert "net_sales_value" in shown.stdout
 
@@ -65,6 +67,8 @@ def test_the_lesson(project, warehouse):
     [tested] = run_commands(test)
     assert_succeeded(tested)
     assert len(re.findall(r"PASS \w*state_sales", tested.stdout)) == 3
+    for name in ("unique", "not_null"):
+        assert f"PASS {name}_agg_state_sales_customer_state" in tested.stdout
 
     mistake = re.search("(?m)^`(inner join .*)`$", lesson)[1]
     follow(project, model.replace("\nwhere", f"\n{mistake}\nwhere"))

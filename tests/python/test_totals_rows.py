@@ -67,14 +67,21 @@ def test_a_weak_sign_of_a_footer_counts_in_the_last_row(built, label):
 
 
 @pytest.mark.parametrize(
-    ("label", "cost"),
-    [("Total Express", 2), ("Total: Zoé's [#1], ltda " + "x" * 80, 2), ("Contagem", 2), ("No", 3)],
+    ("label", "cost", "column"),
+    [
+        ("Total Express", 2, "name"),
+        ("Total: Zoé's [#1], ltda " + "x" * 80, 2, "name"),
+        ("Contagem", 2, "name"),
+        ("No", 3, "cost"),
+    ],
 )
-def test_the_line_in_the_message_lets_a_real_label_pass(project, data, warehouse, label, cost):
+def test_the_line_in_the_message_lets_a_real_label_pass(
+    project, data, warehouse, label, cost, column
+):
     write(data / "carriers.csv", "name,cost\n" + "Correios,1\n" * 3 + f'"{label}",{cost}\n')
     declare(project, "carriers", {"name": "text", "cost": "money"})
     result = refresh(data, warehouse, project=project)
-    assert_refused(result, "carriers.csv, column", "delete it", "row 4")
+    assert_refused(result, f"carriers.csv, column {column}", "delete it", "row 4")
 
     line = re.search(r"not_totals: \[.*\]", result.stderr)[0]
     replace_in(project / "models" / "sources.yml", '"carriers.csv"', f'"carriers.csv", {line}')
