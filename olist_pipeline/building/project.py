@@ -188,7 +188,7 @@ class DbtProject:
             # The error has no file's name, but it has the bytes that dbt was reading.
             for path in project_files():
                 if outcome.exception.object in path.read_bytes():
-                    raise NotUtf8Error(path.relative_to(PROJECT_DIR)) from outcome.exception
+                    raise NotUtf8Error(path) from outcome.exception
         if outcome.exception:
             raise PipelineError(
                 f"dbt could not run: {str(outcome.exception).strip()}\n"

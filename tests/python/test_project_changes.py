@@ -1,5 +1,6 @@
 """A refresh publishes what the project says now, whatever surrounds it or came before."""
 
+import json
 import os
 import shutil
 
@@ -76,6 +77,15 @@ def test_a_project_file_that_is_not_utf_8_is_named(project, warehouse, file, enc
     path.write_text(text + "# São Paulo\n", encoding=encoding)
     result = refresh_process(SAMPLE, warehouse, project=project)
     assert_refused(result, f"{path.name} is not UTF-8", "Save it as UTF-8")
+
+
+def test_a_model_outside_the_project_that_is_not_utf_8_is_named(project, warehouse, tmp_path):
+    path = tmp_path / "more_models" / "mine.sql"
+    path.parent.mkdir()
+    path.write_text("select 'São Paulo' as a", encoding="cp1252")
+    folders = json.dumps(["models", str(path.parent)])
+    replace_in(project / "dbt_project.yml", "test-paths:", f"model-paths: {folders}\ntest-paths:")
+    assert_refused(refresh_process(SAMPLE, warehouse, project=project), f"{path} is not UTF-8")
 
 
 def test_files_with_a_byte_order_mark_are_read(project, warehouse):
