@@ -36,12 +36,10 @@ class Built(NamedTuple):
         """Like keeps_history, but False if release 3.0.0 left it in doubt."""
         return self.materialization is not None and self.keeps_history
 
-    def continues(self, earlier: "Built") -> bool:
-        """Whether building this adds to the history that `earlier` left under the same name."""
-        if self.materialization == "incremental" or self.resource_type == "snapshot":
-            return True
-        is_same_code = self.code.splitlines() == earlier.code.splitlines()  # with any line ends
-        return is_same_code and self.materialization == earlier.materialization
+    def has_changed_since(self, earlier: "Built") -> bool:
+        """Other line ends are no change, since git gives a file other ones on Windows."""
+        has_other_code = self.code.splitlines() != earlier.code.splitlines()
+        return has_other_code or self.materialization != earlier.materialization
 
     def _may_read_itself(self) -> bool:
         """Comments count too: a needless copy costs little, and a missed one loses the history."""

@@ -47,7 +47,7 @@ def copy_before_takeover(
         earlier = recorded.get((name, entry.resource_type))
         if earlier is None:  # a user's own table, or a snapshot whose build was interrupted
             reasons[name] = "the project needs that name, and has no record of building it"
-        elif earlier.is_known_history and not entry.continues(earlier):
+        elif earlier.is_known_history and entry.has_changed_since(earlier):
             reasons[name] = "it holds history, and its model has changed"
         elif entry.keeps_history and entry.relation in reset:
             reasons[name] = "it holds history, and --full-refresh builds it from nothing"

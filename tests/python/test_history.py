@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from commands import assert_succeeded, dbt, refresh, run_ingest
+from commands import assert_refused, assert_succeeded, dbt, refresh, run_ingest
 from expected import read_csv
 from support import KNOWN_MARTS, ROOT, SAMPLE, execute, query, replace_in, set_aside, write
 
@@ -18,6 +18,21 @@ HISTORIES = {
     "models/grown.sql": "{{ config(materialized='table') }} " + SELLERS + "{% if load_relation(this) %} union all from {{ this }}{% endif %}",
     "snapshots/changes.yml": "snapshots: [{name: changes, relation: ref('dim_sellers'), config: {unique_key: seller_id, strategy: check, check_cols: all}}]",
 }  # fmt: skip
+LOG = """
+    {{ config(materialized='incremental', on_schema_change='fail', full_refresh=false) }}
+    select count(*) as seller_count from {{ ref('dim_sellers') }}
+"""
+
+
+@pytest.fixture
+def log(project, warehouse):
+    """The file of a log that has two rows."""
+    path = project / "models" / "log.sql"
+    write(path, LOG)
+    for _ in range(2):
+        assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert set_aside(warehouse) == {}
+    return path
 
 
 def add_histories(project):
@@ -64,7 +79,8 @@ def test_history_that_another_branch_replaces_is_copied_once(project, warehouse,
         "read_commented_out": (grown, grown.replace(" union all from {{ this }}", "\n-- union all from {{ this }}\n")),
         "read_deleted": (grown, grown.replace(" union all from {{ this }}", "")),
         "edited": (grown, grown + " where false"),
-        "goes_on": (grown, incremental),
+        "to_incremental": (grown, incremental),
+        "edited_incremental": (incremental, incremental + " where false"),
         "unchanged": (grown, grown),
         "ordinary": (table + " -- this one", table + " where true"),
     }  # fmt: skip
@@ -78,13 +94,52 @@ def test_history_that_another_branch_replaces_is_copied_once(project, warehouse,
 
     for name, (_, second) in branches.items():
         write(project / "models" / f"{name}.sql", second)
-    for notes in (8, 0):
+    for notes in (10, 0):
         result = refresh(SAMPLE, database, project=project)
         assert_succeeded(result)
         assert result.stdout.count("it holds history") == notes
-    replaced = branches.keys() - {"goes_on", "unchanged", "ordinary"}
+    replaced = branches.keys() - {"unchanged", "ordinary"}
     assert set_aside(database) == {f"analytics_{name}": history for name in replaced}
     assert query(database, "from to_table, to_view") == [("new", "new")]
+
+
+def test_a_log_is_copied_before_dbt_drops_a_renamed_column(project, warehouse, log):
+    replace_in(log, "seller_count", "sellers")
+    assert_refused(refresh(SAMPLE, warehouse, project=project), "sync_all_columns")
+
+    replace_in(log, "'fail'", "'sync_all_columns'")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert query(warehouse, "from log order by all") == [(20,), (None,), (None,)]
+    assert set_aside(warehouse) == {"analytics_log": [(20,), (20,)]}
+
+
+def test_a_log_is_copied_when_yaml_alone_makes_it_a_table(project, warehouse):
+    write(project / "models" / "log.sql", SELLERS)
+    settings = project / "models" / "log.yml"
+    write(settings, "models: [{name: log, config: {materialized: incremental}}]")
+    for _ in range(2):
+        assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    history = query(warehouse, "from log order by all")
+
+    replace_in(settings, "incremental", "table")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert len(history) == 2 * len(query(warehouse, "from log"))
+    assert set_aside(warehouse) == {"analytics_log": history}
+
+
+def test_a_snapshot_is_copied_once_when_its_query_changes(project, warehouse):
+    snapshot = project / "snapshots" / "changes.sql"
+    settings = "{{ config(unique_key='seller_id', strategy='check', check_cols='all') }}"
+    write(snapshot, "{% snapshot changes %}" + settings + SELLERS + "{% endsnapshot %}")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    history = query(warehouse, "from changes order by all")
+
+    replace_in(snapshot, SELLERS, SELLERS + " limit 3")
+    for notes in (1, 0):
+        result = refresh(SAMPLE, warehouse, project=project)
+        assert_succeeded(result)
+        assert result.stdout.count("its model has changed") == notes
+    assert set_aside(warehouse) == {"analytics_changes": history}
 
 
 def test_a_full_refresh_copies_each_history_that_it_rebuilds(project, warehouse):
@@ -210,9 +265,8 @@ def test_what_keeps_history(materialization, code, keeps_history):
 
 
 def test_other_line_ends_are_no_edit():
-    """Git gives a file other line ends on Windows."""
     model = Built(Relation("analytics", "mine"), "model", "table", "select 1\nfrom {{ this }}")
-    assert model._replace(code=model.code.replace("\n", "\r\n")).continues(model)
+    assert not model._replace(code=model.code.replace("\n", "\r\n")).has_changed_since(model)
 
 
 def test_none_of_our_own_marts_counts_as_history():
