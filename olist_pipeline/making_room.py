@@ -41,7 +41,7 @@ def for_models(workspace: Workspace, full_refresh: bool) -> list[str]:
     record = read_record(connection)
     # What only plain dbt has built stays, since someone may be working on it.
     published = [entry for entry in record if entry.is_published]
-    reset = project.reset_by_full_refresh() if full_refresh else []
+    reset = project.tables_to_reset(full_refresh)
 
     notes = set_aside.copy_before_takeover(connection, record, project.relations, reset)
     notes += set_aside.move_unwanted(connection, published, project.all_tables)

@@ -9,7 +9,7 @@ from olist_pipeline.building.environment import dbt_environment, turn_on_key_che
 from olist_pipeline.building.failures import describe_failure, describe_warning
 from olist_pipeline.building.fingerprint import Stamp, project_files, project_fingerprint
 from olist_pipeline.building.missing_refs import missing_refs
-from olist_pipeline.building.nodes import table_of
+from olist_pipeline.building.nodes import full_refresh_cause, table_of
 from olist_pipeline.building.preconditions import (
     lost_flags,
     lost_tests,
@@ -90,25 +90,17 @@ class DbtProject:
 
     def tables_to_replace(self, full_refresh: bool) -> list[Relation]:
         """The tables that dbt will build from nothing, as opposed to those that it adds rows to."""
+        always_replaced = [
+            table_of(node)
+            for node in self._nodes
+            if node.config.materialized in ("table", "view", "seed")
+        ]
+        return [*always_replaced, *self.tables_to_reset(full_refresh)]
 
-        def is_replaced(config: Any) -> bool:
-            if config.materialized != "incremental":
-                return config.materialized in ("table", "view", "seed")
-            return bool(full_refresh if config.full_refresh is None else config.full_refresh)
-
-        return [table_of(node) for node in self._nodes if is_replaced(node.config)]
-
-    def reset_by_full_refresh(self) -> list[Relation]:
-        """The tables that may be built from nothing only because of --full-refresh."""
-
-        def follows_option(node: Any) -> bool:
-            if node.resource_type != "model" or node.config.full_refresh is not None:
-                return False
-            # Any other model has to ask, with should_full_refresh() or flags.FULL_REFRESH.
-            asks = "full_refresh" in node.raw_code.lower()
-            return node.config.materialized == "incremental" or asks
-
-        return [table_of(node) for node in self._nodes if follows_option(node)]
+    def tables_to_reset(self, full_refresh: bool) -> dict[Relation, str]:
+        """The tables that get a full refresh, each with the option or setting that asks for it."""
+        causes = {table_of(node): full_refresh_cause(node, full_refresh) for node in self._nodes}
+        return {table: cause for table, cause in causes.items() if cause}
 
     def relation_of(self, model: str) -> Relation:
         for node in self._nodes:

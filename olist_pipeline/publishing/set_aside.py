@@ -3,7 +3,7 @@
 Each returns a note for every relation that it copied or moved.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from olist_pipeline.built import Built
@@ -34,11 +34,11 @@ def copy_before_takeover(
     connection: Connection,
     record: list[Built],
     wanted: list[Built],
-    reset: Collection[Relation] = (),
+    reset: dict[Relation, str] | None = None,
 ) -> list[str]:
     """Copy what has a name that the project wants, if the project could not make it again.
 
-    `reset` has the tables that --full-refresh will build from nothing.
+    `reset` has the tables that get a full refresh, each with its cause.
     """
     recorded = {(entry.relation.folded, entry.resource_type): entry for entry in record}
     reasons = {}
@@ -47,10 +47,10 @@ def copy_before_takeover(
         earlier = recorded.get((name, entry.resource_type))
         if earlier is None:  # a user's own table, or a snapshot whose build was interrupted
             reasons[name] = "the project needs that name, and has no record of building it"
+        elif entry.keeps_history and reset and entry.relation in reset:
+            reasons[name] = f"it holds history, and {reset[entry.relation]} builds it from nothing"
         elif earlier.is_known_history and entry.has_changed_since(earlier):
             reasons[name] = "it holds history, and its model has changed"
-        elif entry.keeps_history and entry.relation in reset:
-            reasons[name] = "it holds history, and --full-refresh builds it from nothing"
 
     notes = []
     for original in existing(connection, reasons):

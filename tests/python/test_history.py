@@ -147,9 +147,11 @@ def test_a_full_refresh_copies_each_history_that_it_rebuilds(project, warehouse)
     appended, grown = HISTORIES["models/appended.sql"], HISTORIES["models/grown.sql"]
     models = {
         "never": appended.replace("'incremental'", "'incremental', full_refresh=false"),
-        "always": appended.replace("'incremental'", "'incremental', full_refresh=true"),
         "asks": grown.replace("(this)", "(this) and not should_full_refresh()"),
+        "reads_flag": grown.replace("(this)", "(this) and not flags.FULL_REFRESH"),
     }
+    # The flag is true whatever the config says.
+    models["overrides"] = "{{ config(full_refresh=false) }}" + models["reads_flag"]
     for name, code in models.items():
         write(project / "models" / f"{name}.sql", code)
     for _ in range(2):
@@ -160,10 +162,23 @@ def test_a_full_refresh_copies_each_history_that_it_rebuilds(project, warehouse)
     write(project / "models" / "new.sql", appended)
     result = refresh(SAMPLE, warehouse, "--full-refresh", project=project)
     assert_succeeded(result)
-    assert result.stdout.count("--full-refresh builds it from nothing") == 2
-    assert set_aside(warehouse) == {"analytics_appended": history, "analytics_asks": history}
+    assert result.stdout.count("--full-refresh builds it from nothing") == 4
+    rebuilt = ("appended", "asks", "reads_flag", "overrides")
+    assert set_aside(warehouse) == {f"analytics_{name}": history for name in rebuilt}
     assert sizes(warehouse) == [20, 60, 20]
-    assert [len(query(warehouse, f"from {name}")) for name in models] == [60, 20, 20]
+    assert [len(query(warehouse, f"from {name}")) for name in models] == [60, 20, 20, 20]
+
+
+def test_a_log_is_copied_each_time_that_its_config_rebuilds_it(project, warehouse, log):
+    replace_in(log, "select", "select 1 as added,")
+    assert_refused(refresh(SAMPLE, warehouse, project=project), "full_refresh: True")
+
+    replace_in(log, "full_refresh=false", "full_refresh=true")
+    for old_rows in ([(20,), (20,)], [(1, 20)]):
+        result = refresh(SAMPLE, warehouse, project=project)
+        assert_succeeded(result)
+        assert "its setting full_refresh=true builds it from nothing" in result.stdout
+        assert set_aside(warehouse) == {"analytics_log": old_rows}  # the latest copy
 
 
 def test_a_comment_above_the_jinja_does_not_hide_a_history(project, warehouse, other_data):
