@@ -43,5 +43,7 @@ class Built(NamedTuple):
 
     def _may_read_itself(self) -> bool:
         """Comments count too: a needless copy costs little, and a missed one loses the history."""
-        name_after_dot = rf"""(?i)\.[\s"]*{re.escape(self.relation.name)}(?!\w)"""
-        return bool(_THIS.search(self.code) or re.search(name_after_dot, self.code))
+        schema, name = map(re.escape, self.relation)
+        # As in analytics.log or {{ target.schema }}.log. In s.log, the name is that of a column.
+        full_name = rf"""(?i)(\b{schema}|\}}\}})[\s"]*\.[\s"]*{name}(?!\w)"""
+        return bool(_THIS.search(self.code) or re.search(full_name, self.code))

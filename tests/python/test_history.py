@@ -5,7 +5,17 @@ import shutil
 import pytest
 from commands import assert_refused, assert_succeeded, dbt, refresh, run_ingest
 from expected import read_csv
-from support import KNOWN_MARTS, ROOT, SAMPLE, execute, query, replace_in, set_aside, write
+from support import (
+    KNOWN_MARTS,
+    ROOT,
+    SAMPLE,
+    execute,
+    query,
+    relations,
+    replace_in,
+    set_aside,
+    write,
+)
 
 from olist_pipeline.built import Built
 from olist_pipeline.database import Relation
@@ -211,6 +221,20 @@ def test_the_samples_history_moves_though_todays_branch_has_a_table_of_that_name
     assert list(set_aside(warehouse)) == ["analytics_appended"]
 
 
+@pytest.mark.parametrize("new_name", [None, "income.sql"])
+def test_a_model_with_a_column_of_its_own_name_is_no_history(project, warehouse, new_name):
+    model = project / "models" / "marts" / "revenue.sql"
+    write(model, "select s.revenue from (select 7 as revenue) as s")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    if new_name:
+        model.rename(model.with_name(new_name))
+    model.unlink(missing_ok=True)
+
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert "revenue" not in relations(warehouse)
+    assert set_aside(warehouse) == {"analytics_revenue": [(7,)]}
+
+
 def test_a_snapshot_whose_build_was_stopped_goes_on(project, warehouse):
     database = shutil.copy(warehouse, project)
     add_histories(project)
@@ -271,6 +295,10 @@ def test_the_sample_leaves_no_row_in_real_history(project, warehouse, other_data
         ("table", "select '--' union all from {{ this }}", True),
         ("table", "{{ config(alias='--') }} {# -- #} from query_table('{{ this }}')", True),
         ("table", "select 1 union all from Analytics.Mine", True),
+        ("table", 'from olist."analytics"."mine"', True),
+        ("table", 'from "{{ schema }}"."mine"', True),
+        ("table", "select s.mine from {{ ref('a') }} as s", False),
+        ("table", "from old_analytics.mine", False),
         ("view", "select '{{ this }}' as name", False),
     ],
 )  # fmt: skip
