@@ -1,7 +1,7 @@
 """Clears the way in a draft for new tables. Each function returns notes on what it set aside."""
 
 from olist_pipeline.built import Built
-from olist_pipeline.database import raw_table
+from olist_pipeline.database import Relation, raw_table
 from olist_pipeline.publishing import catalog, set_aside
 from olist_pipeline.publishing.record import read_record, updated, write_record
 from olist_pipeline.reading.delivery import Delivery, loaded_tables
@@ -47,6 +47,24 @@ def for_models(workspace: Workspace, full_refresh: bool) -> list[str]:
     notes += set_aside.move_unwanted(connection, published, project.all_tables)
 
     what_stayed = read_record(connection)
+    notes += _mention_left_behind(what_stayed, project.all_tables)
     write_record(connection, updated(what_stayed, project.relations))
     catalog.drop_indexes(connection, project.tables_to_replace(full_refresh))
+    return notes
+
+
+def _mention_left_behind(record: list[Built], still_wanted: list[Relation]) -> list[str]:
+    """A note for each history that stays in place, although the project no longer has its model."""
+    wanted = {relation.folded for relation in still_wanted}
+    schemas = {relation.schema for relation in wanted}
+    notes = []
+    for entry in record:
+        table = entry.relation.folded
+        # In a schema of your own, plain dbt may still update it, with another target.
+        is_ours = entry.is_published or table.schema in schemas
+        if entry.keeps_history and is_ours and table not in wanted:
+            notes.append(
+                f"The table {entry.relation} is no longer updated, since the project no longer has "
+                "its model. You may drop it if you do not need its history."
+            )
     return notes

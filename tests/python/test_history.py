@@ -1,5 +1,6 @@
 """History stays where dbt leaves it, and moves only when real data replaces the sample."""
 
+import re
 import shutil
 
 import pytest
@@ -59,13 +60,19 @@ def sizes(database):
     return [len(query(database, f"from {name}")) for name in ("appended", "grown", "changes")]
 
 
+def left_behind(result):
+    return sorted(re.findall(r"The table (\S+) is no longer updated.* may drop it", result.stdout))
+
+
 def test_history_outlives_a_branch_that_lacks_it(project, warehouse):
     add_histories(project)
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     first_snapshot = query(warehouse, "from changes order by all")
 
     remove_histories(project)
-    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_succeeded(result)
+    assert left_behind(result) == ["analytics.appended", "analytics.changes", "analytics.grown"]
     assert sizes(warehouse) == [20, 20, 20]
 
     add_histories(project)
@@ -111,6 +118,38 @@ def test_history_that_another_branch_replaces_is_copied_once(project, warehouse,
     replaced = branches.keys() - {"unchanged", "ordinary"}
     assert set_aside(database) == {f"analytics_{name}": history for name in replaced}
     assert query(database, "from to_table, to_view") == [("new", "new")]
+
+
+@pytest.mark.parametrize("then", ["drop it", "declare it as a source"])
+def test_each_refresh_mentions_the_old_table_of_a_renamed_log(project, warehouse, log, then):
+    log.rename(log.with_name("journal.sql"))
+    for _ in range(2):
+        result = refresh(SAMPLE, warehouse, project=project)
+        assert_succeeded(result)
+        assert left_behind(result) == ["analytics.log"]
+    assert query(warehouse, "from log") == [(20,), (20,)]
+
+    if then == "drop it":
+        execute(warehouse, "drop table analytics.log")
+    else:
+        source = "sources: [{name: old, schema: analytics, tables: [{name: log}]}]"
+        write(project / "models" / "old.yml", source)
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_succeeded(result)
+    assert left_behind(result) == []
+
+
+def test_a_log_of_plain_dbt_is_mentioned_unless_another_target_has_it(project, warehouse):
+    database = shutil.copy(warehouse, project)
+    profiles = project / "profiles.yml"
+    target = "    mine: {type: duckdb, path: olist.duckdb, schema: mine}\n"
+    write(profiles, profiles.read_text(encoding="utf-8") + target)
+    log = project / "models" / "log.sql"
+    write(log, LOG)
+    for target in ("dev", "mine"):
+        assert_succeeded(dbt(project, "run", "--select=+log", "--target", target))
+    log.rename(log.with_name("journal.sql"))
+    assert left_behind(refresh(SAMPLE, database, project=project)) == ["analytics.log"]
 
 
 def test_a_log_is_copied_before_dbt_drops_a_renamed_column(project, warehouse, log):
