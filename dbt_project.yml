@@ -8,9 +8,6 @@ flags:
   send_anonymous_usage_stats: false
   # With --select, run a test only if each model that it reads is selected, or is upstream of one.
   indirect_selection: buildable
-  # A YAML key that is misspelt, misplaced or repeated can drop tests, so these warnings are errors.
-  warn_error_options:
-    error: [CustomKeyInObjectDeprecation, CustomTopLevelKeyDeprecation, DuplicateYAMLKeysDeprecation]
 
 on-run-end:
   - "{{ record_built(results) }}"

@@ -1,12 +1,17 @@
 """Checks a parsed project before it is built. Each function returns a message for each fault."""
 
+import dataclasses
+import os
+import re
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from olist_pipeline.declaration import read_yaml
 from olist_pipeline.paths import PROJECT_DIR
 
 _PATH_LINE = """path: "{{ env_var('OLIST_DATABASE', 'olist.duckdb') }}\""""
+_SETTING_READ = re.compile(r"""config\.(?:get|require)\(\s*['"]([\w-]+)""")
 
 
 def stray_profile(draft: Path) -> list[str]:
@@ -45,15 +50,12 @@ def writes_outside(nodes: list[Any], draft: Path) -> list[str]:
     return faults
 
 
-def lost_flags() -> list[str]:
-    """A second `flags:` replaces the first, and with it the setting that refuses a repeated key."""
-    with read_yaml("dbt_project.yml") as project:
-        if "warn_error_options" in project.get("flags", {}):
-            return []
-    return [
-        "dbt_project.yml has no warn_error_options under flags, so a slip in a YAML file could "
-        "drop tests. If the file has `flags:` twice, join the two. Otherwise restore that entry."
-    ]
+def ignored_keys(events: list[Any], manifest: Any) -> list[str]:
+    """Find the keys and settings that dbt would ignore. `events` are those of a full parse."""
+    known = _known_settings(manifest)
+    faults = [_describe_warning(event.info.name, event.data, known) for event in events]
+    faults += [_unknown(file, key) for file, key in _unchecked_settings(manifest, known)]
+    return list(dict.fromkeys(filter(None, faults)))
 
 
 def lost_tests(manifest: Any) -> list[str]:
@@ -84,3 +86,76 @@ def _missing_references(test: Any, manifest: Any) -> list[str]:
         if not manifest.source_lookup.find(name, None, manifest):
             missing.add(f"the source {name}")
     return sorted(missing) or ["a metric or a function"]  # all else that a test can refer to
+
+
+def _describe_warning(name: str, warning: Any, known_settings: set[str]) -> str | None:
+    """Our message for a warning about a key that dbt ignores. Any other event gives None."""
+    match name:
+        case "DuplicateYAMLKeysDeprecation":
+            repeat = re.sub(r' in ".*"|, column \d+', "", warning.duplicate_description)
+            return (
+                f"{_shown(warning.file)}: {repeat}. dbt would keep only the last, so join the two. "
+                "If this key starts a new entry of a list, put a dash before it."
+            )
+        case "CustomTopLevelKeyDeprecation":
+            return _unknown(warning.file, warning.msg.removeprefix("Unexpected top-level key "))
+        case "CustomKeyInObjectDeprecation":
+            return _unknown(warning.file, warning.key, warning.key_path)
+        case "CustomKeyInConfigDeprecation":
+            # In dbt_project.yml, dbt names the innermost key, but the setting is the one with a +.
+            with_plus = re.search(r"\+([^.]+)", warning.key_path)
+            setting = with_plus[1] if with_plus else warning.key
+            if setting not in known_settings:
+                return _unknown(warning.file, setting, warning.key_path)
+        case "PropertyMovedToConfigDeprecation" if warning.key not in _properties():
+            return (
+                f"{_shown(warning.file)}: dbt would ignore the key '{warning.key}' at "
+                f"{warning.key_path}. Move it under `config:`."
+            )
+    return None
+
+
+def _unknown(file: str, key: str, key_path: str = "") -> str:
+    place = f" at {key_path}" if key_path else ""
+    return (
+        f"{_shown(file)}: dbt does not know the key '{key}'{place}, and would ignore it. Check its "
+        "spelling and its indentation. If it is a value of your own, put it under `meta`."
+    )
+
+
+def _shown(file: str | Path) -> str:
+    return os.path.relpath(PROJECT_DIR / file, PROJECT_DIR)
+
+
+def _known_settings(manifest: Any) -> set[str]:
+    """What dbt's list of settings lacks: those that a macro or a model reads, and the hooks."""
+    from dbt.artifacts.resources.v1.model import ModelConfig
+
+    nodes = chain(manifest.nodes.values(), *manifest.disabled.values())
+    code = [getattr(node, "raw_code", "") for node in nodes]
+    code += [macro.macro_sql for macro in manifest.macros.values()]
+    return {*_SETTING_READ.findall("\n".join(code)), *_fields(ModelConfig)}
+
+
+def _unchecked_settings(manifest: Any, known: set[str]) -> Iterator[tuple[str, str]]:
+    """dbt checks the config() of a model, but not that of a snapshot or a test."""
+    from dbt.jsonschemas.jsonschemas import resources_schema
+
+    known = known.union(resources_schema()["definitions"]["SnapshotConfig"]["properties"])
+    for node in manifest.nodes.values():
+        if node.resource_type in ("snapshot", "test"):
+            for setting in node.config_call_dict:
+                if setting in node.config.extra and setting not in known:
+                    yield node.original_file_path, setting
+
+
+def _properties() -> set[str]:
+    """The keys that dbt reads outside `config:`. Among them are older forms, such as `meta:`."""
+    from dbt.contracts.graph import unparsed
+
+    entries = filter(dataclasses.is_dataclass, vars(unparsed).values())
+    return {name for entry in entries for name in _fields(entry)}
+
+
+def _fields(dataclass: Any) -> list[str]:
+    return [field.name for field in dataclasses.fields(dataclass)]

@@ -11,7 +11,7 @@ from olist_pipeline.building.fingerprint import Stamp, project_files, project_fi
 from olist_pipeline.building.missing_refs import missing_refs
 from olist_pipeline.building.nodes import full_refresh_cause, table_of
 from olist_pipeline.building.preconditions import (
-    lost_flags,
+    ignored_keys,
     lost_tests,
     stray_profile,
     writes_outside,
@@ -84,7 +84,7 @@ class DbtProject:
     def check(self) -> None:
         """Refuse a project whose build would write outside the draft, or would lack a test."""
         faults = self._profile_faults or writes_outside(self._nodes, self._database)
-        faults = faults + lost_flags() + lost_tests(self._manifest)
+        faults = faults + lost_tests(self._manifest)
         if faults:
             raise PipelineError("\n".join(faults))
 
@@ -149,12 +149,22 @@ class DbtProject:
         self._unit_tested.save()
 
     def _parse(self, parsed: Stamp) -> Any:
-        """Reuse dbt's saved parse only if nothing has changed. Otherwise dbt can lose a test."""
+        """Parse the project, and refuse a key or a setting that dbt would ignore.
+
+        dbt's saved parse is reused only if it had no fault, and nothing has changed since.
+        Otherwise dbt can lose a test, and does not repeat a warning.
+        """
         if not parsed.is_current():
+            parsed.path.unlink(missing_ok=True)
             (DBT_TARGET_DIR / "partial_parse.msgpack").unlink(missing_ok=True)
-            parsed.save()
+
         turn_on_key_check()
-        return self._invoke(["parse"]).result
+        events: list[Any] = []
+        manifest = self._invoke(["parse", "--show-all-deprecations"], None, [events.append]).result
+        if faults := ignored_keys(events, manifest):
+            raise PipelineError("\n".join(faults))
+        parsed.save()
+        return manifest
 
     def _invoke(
         self, command: list[str], manifest: Any = None, callbacks: Sequence[Any] = ()

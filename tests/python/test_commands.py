@@ -253,6 +253,11 @@ def test_a_database_name_that_cannot_work_is_refused_at_once(project, database, 
     assert names_in(database.parent) == []
 
 
+def test_plain_dbt_passes_with_warn_error(project, warehouse):
+    shutil.copy(warehouse, project)
+    assert_succeeded(dbt_process(project, "build", "--warn-error"))
+
+
 def test_an_empty_build_passes(tmp_path, warehouse):
     project = copy_project(tmp_path / "project")
     database = shutil.copy(warehouse, project)

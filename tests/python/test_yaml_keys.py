@@ -1,13 +1,12 @@
-"""A slip in a YAML file that would drop a test is refused."""
+"""A slip in a key, which would drop a test or a setting, is refused."""
 
-import re
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
 from commands import assert_refused, assert_succeeded, refresh, refresh_process
 from projects import add_to_sources
-from support import SAMPLE, write
+from support import SAMPLE, replace_in, write
 
 pytestmark = pytest.mark.small_project
 
@@ -29,7 +28,40 @@ SLIPS = {
     "no indent": ("    columns:", "columns:", "columns"),
     "no dash": ("- name: b", "  name: b", "name"),
     "models twice": ("[not_null]\n", "[not_null]\nmodels:\n  - name: dim_sellers\n", "models"),
-}
+    "columns under config": ("    columns:", "    config:\n     columns:", "columns"),
+    "data_tests under config": ("data_tests: [unique]", "config: {data_tests: [unique]}", "data_tests"),
+    "a model's setting": ("    columns:", "    config: {materialised: table}\n    columns:", "materialised"),
+    "a setting outside config": ("    columns:", "    materialized: table\n    columns:", "materialized"),
+    "a test's setting": ("[unique]", "[{unique: {config: {severty: warn}}}]", "severty"),
+}  # fmt: skip
+
+SNAPSHOT_YAML = """\
+snapshots:
+  - name: kept
+    relation: ref('dim_sellers')
+    config: {unique_key: seller_id, strategy: check, check_cols: all, hard_deletes: invalidate}
+"""
+SNAPSHOT_SQL = """\
+{% snapshot kept %}
+{{ config(unique_key='seller_id', strategy='check', check_cols='all', hard_deletes='invalidate') }}
+select * from {{ ref('dim_sellers') }}
+{% endsnapshot %}
+"""
+PYTHON_MODEL = """\
+def model(dbt, session):
+    dbt.config(materialized='table')
+    return session.sql('select 1 as a')
+"""
+LOG = "{{ config(materialized='incremental', unique_key='a') }} select 1 as a"
+# A file, its sound text, a setting of it, and what is typed for that setting.
+MISSPELT_SETTINGS = [
+    ("models/log.sql", LOG, "materialized", "materialised"),
+    ("models/log.sql", LOG, "unique_key", "unique_keys"),
+    ("models/made.py", PYTHON_MODEL, "materialized", "materialised"),
+    ("snapshots/kept.yml", SNAPSHOT_YAML, "hard_deletes", "hard_delete"),
+    ("snapshots/kept.sql", SNAPSHOT_SQL, "hard_deletes", "hard_delete"),
+    ("tests/dbt/t.sql", "{{ config(error_if='>0') }} select 1 limit 0", "error_if", "eror_if"),
+]
 
 
 @pytest.fixture
@@ -38,14 +70,47 @@ def project(project):
     return project
 
 
+def assert_refused_every_time(project, warehouse, file, key):
+    for _ in range(2):
+        result = refresh(SAMPLE, warehouse, project=project)
+        assert_refused(result, f"{Path(file)}: ", f"key '{key}'")
+        assert "deprecat" not in result.stderr.lower()
+
+
+def add_settings(project, *lines):
+    """Give the folder models/marts these lines in dbt_project.yml."""
+    added = "".join(f"      {line}\n" for line in lines)
+    replace_in(project / "dbt_project.yml", "    marts:\n", f"    marts:\n{added}")
+
+
 @pytest.mark.parametrize("slip", SLIPS)
 def test_a_slip_is_refused_every_time(project, warehouse, slip):
     right, wrong, key = SLIPS[slip]
     write(project / "models" / "mine.yml", SOUND.replace(right, wrong))
-    for _ in range(2):
-        result = refresh(SAMPLE, warehouse, project=project)
-        assert_refused(result, Path("models/mine.yml"))
-        assert re.search(rf"key\W+{key}\b", result.stderr), result.stderr
+    assert_refused_every_time(project, warehouse, "models/mine.yml", key)
+
+
+@pytest.mark.parametrize(
+    ("file", "sound", "right", "wrong"),
+    MISSPELT_SETTINGS,
+    ids=[f"{wrong} in {file}" for file, _, _, wrong in MISSPELT_SETTINGS],
+)
+def test_a_misspelt_setting_is_refused_until_it_is_corrected(
+    project, warehouse, file, sound, right, wrong
+):
+    write(project / file, sound.replace(right, wrong))
+    assert_refused_every_time(project, warehouse, file, wrong)
+    write(project / file, sound)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+
+
+@pytest.mark.parametrize(
+    "line", ["+materialised: view", "unique_keys: [a]", "+persist_doc: {relation: true}"]
+)
+def test_a_misspelt_setting_of_a_folder_is_refused(project, warehouse, line):
+    add_settings(project, line)
+    key = line.partition(":")[0].removeprefix("+")
+    assert_refused_every_time(project, warehouse, "dbt_project.yml", key)
 
 
 def test_a_slip_after_a_good_refresh_is_refused_in_a_new_process(project, warehouse):
@@ -53,7 +118,7 @@ def test_a_slip_after_a_good_refresh_is_refused_in_a_new_process(project, wareho
     assert_succeeded(refresh_process(SAMPLE, warehouse, project=project))
     write(project / "models" / "mine.yml", SOUND.replace("data_tests", "data_test"))
     for _ in range(2):
-        assert_refused(refresh_process(SAMPLE, warehouse, project=project), "`data_test`")
+        assert_refused(refresh_process(SAMPLE, warehouse, project=project), "'data_test'")
 
 
 @pytest.mark.parametrize(
@@ -67,13 +132,39 @@ def test_a_slip_after_a_good_refresh_is_refused_in_a_new_process(project, wareho
 def test_a_misspelt_config_in_the_sources_is_refused(project, data, warehouse, entry):
     write(data / "goals.csv", "goal\n5\n")
     add_to_sources(project, f"      - {entry}\n")
-    assert_refused(refresh(data, warehouse, project=project), "`confg`", "sources.yml")
+    assert_refused(refresh(data, warehouse, project=project), "'confg'", "sources.yml")
 
 
-def test_a_second_flags_entry_cannot_turn_the_check_off(project, warehouse):
+def test_a_second_flags_entry_is_refused(project, warehouse):
     settings = project / "dbt_project.yml"
     write(settings, settings.read_text(encoding="utf-8") + "flags: {fail_fast: true}\n")
-    assert_refused(refresh(SAMPLE, warehouse, project=project), "`flags:` twice")
+    assert_refused_every_time(project, warehouse, "dbt_project.yml", "flags")
+
+
+def test_silenced_warnings_do_not_turn_the_check_off(project, warehouse):
+    silence = "flags:\n  warn_error_options: {silence: [Deprecations]}\n"
+    replace_in(project / "dbt_project.yml", "flags:\n", silence)
+    write(project / "models" / "mine.yml", SOUND.replace("data_tests", "data_test"))
+    assert_refused(refresh_process(SAMPLE, warehouse, project=project), "'data_test'")
+
+
+def test_a_setting_that_a_model_or_a_macro_reads_passes(project, warehouse):
+    add_settings(
+        project,
+        "+merge_update_condition: 'true'",
+        "+merge_update_set_expressions: {a: b}",
+        "+pre_hook: select 1",
+        "+post-hook: select 1",
+        "+unit: kg",
+    )
+    write(
+        project / "macros" / "unit.sql",
+        '{% macro unit() %}{{ config.require("unit") }}{% endmacro %}',
+    )
+    own = "{{ config(goal=5, enabled=ENABLED) }} select {{ config.get( 'goal', 0) }} as goal"
+    write(project / "models" / "on.sql", own.replace("ENABLED", "true"))
+    write(project / "models" / "off.sql", own.replace("ENABLED", "false").replace("goal", "aim"))
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
 
 
 def test_older_forms_and_the_configs_of_dbt_duckdb_pass(project, warehouse):
