@@ -8,9 +8,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from olist_pipeline.building.fingerprint import project_files
+from olist_pipeline.declaration import read_yaml
 from olist_pipeline.paths import PROJECT_DIR
 
 _PATH_LINE = """path: "{{ env_var('OLIST_DATABASE', 'olist.duckdb') }}\""""
+# dbt passes over an editor's temporary files, whose names start with one of . # ~
+_DBT_FILE_NAME = re.compile(r"(?P<without_txt>[^.#~].*\.(sql|ya?ml))(?P<txt>\.txt)?", re.IGNORECASE)
 _SETTING_READ = re.compile(r"""config\.(?:get|require)\(\s*['"]([\w-]+)""")
 
 
@@ -48,6 +52,38 @@ def writes_outside(nodes: list[Any], draft: Path) -> list[str]:
                 "protect. Remove its `database` setting."
             )
     return faults
+
+
+def unread_files() -> list[str]:
+    """Find the files that are meant for dbt, but have the wrong name or are in the wrong folder."""
+    in_dbts_folders = set(project_files())
+    tests_dir = PROJECT_DIR / "tests"
+    with read_yaml("dbt_project.yml") as project:
+        dbts_tests_dir = PROJECT_DIR / (project.get("test-paths") or ["tests"])[0]
+
+    faults = []
+    for path in sorted(in_dbts_folders.union(tests_dir.rglob("*"))):
+        name = _DBT_FILE_NAME.fullmatch(path.name)
+        if not name or not path.is_file():
+            continue
+        right_path = path.with_name(name["without_txt"])
+        if path not in in_dbts_folders:
+            right_path = dbts_tests_dir / right_path.relative_to(tests_dir)
+        if right_path != path:
+            hint = " File Explorer may hide the .txt, which Notepad adds." if name["txt"] else ""
+            faults.append(
+                f"dbt does not read {_shown(path)}. Make it {_shown(right_path)}, or move it to "
+                f"another folder if it is not meant for dbt.{hint}"
+            )
+    return faults
+
+
+def empty_files(nodes: list[Any]) -> list[str]:
+    return [
+        f"{node.original_file_path} has no SQL. Is it empty, or have you not saved it yet?"
+        for node in nodes
+        if node.empty
+    ]
 
 
 def ignored_keys(events: list[Any], manifest: Any) -> list[str]:

@@ -11,9 +11,11 @@ from olist_pipeline.building.fingerprint import Stamp, project_files, project_fi
 from olist_pipeline.building.missing_refs import missing_refs
 from olist_pipeline.building.nodes import full_refresh_cause, table_of
 from olist_pipeline.building.preconditions import (
+    empty_files,
     ignored_keys,
     lost_tests,
     stray_profile,
+    unread_files,
     writes_outside,
 )
 from olist_pipeline.built import Built
@@ -82,9 +84,9 @@ class DbtProject:
         self.all_tables = [table_of(node) for node in stored] + self.sources
 
     def check(self) -> None:
-        """Refuse a project whose build would write outside the draft, or would lack a test."""
+        """Refuse a project whose build would write outside the draft, or would leave work out."""
         faults = self._profile_faults or writes_outside(self._nodes, self._database)
-        faults = faults + lost_tests(self._manifest)
+        faults = faults + unread_files() + empty_files(self._nodes) + lost_tests(self._manifest)
         if faults:
             raise PipelineError("\n".join(faults))
 

@@ -1,0 +1,54 @@
+"""A file that is meant for dbt, and that dbt would pass over, is refused."""
+
+from pathlib import Path
+
+import pytest
+from commands import assert_refused, assert_succeeded, refresh
+from support import SAMPLE, write
+
+pytestmark = pytest.mark.small_project
+
+FAILING_TEST = "select 1 as wrong"
+FAILING_YAML = (
+    "models: [{name: fct_order_items, columns: [{name: is_canceled, data_tests: [unique]}]}]"
+)
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "needed", "text"),
+    [
+        ("tests/wrong.sql", "tests/dbt/wrong.sql", FAILING_TEST),
+        ("tests/mine/wrong.SQL", "tests/dbt/mine/wrong.SQL", FAILING_TEST),
+        ("tests/dbt/wrong.sql.txt", "tests/dbt/wrong.sql", FAILING_TEST),
+        ("tests/wrong.sql.TXT", "tests/dbt/wrong.sql", FAILING_TEST),
+        ("models/mine.yml.txt", "models/mine.yml", FAILING_YAML),
+        ("models/mine.yaml.txt", "models/mine.yaml", FAILING_YAML),
+        ("tests/mine.yml", "tests/dbt/mine.yml", FAILING_YAML),
+    ],
+    ids=lambda value: value if "/" in value else "",
+)
+def test_the_message_gives_a_path_at_which_the_test_runs(
+    project, warehouse, saved_as, needed, text
+):
+    write(project / saved_as, text)
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_refused(result, f"dbt does not read {Path(saved_as)}", f"Make it {Path(needed)},")
+
+    (project / saved_as).unlink()
+    write(project / needed, text)
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_refused(result, "wrong" if text == FAILING_TEST else "unique_fct_order_items")
+    assert "does not read" not in result.stderr
+
+
+def test_other_files_pass(project, warehouse):
+    for file in ("tests/notes.txt", "tests/._a.sql", "tests/a.sql/b.py", "models/a.txt", "a.sql"):
+        write(project / file, FAILING_TEST)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+
+
+@pytest.mark.parametrize(("file", "text"), [("models/new.sql", ""), ("tests/dbt/new.sql", " \n")])
+def test_an_empty_file_is_named(project, warehouse, file, text):
+    write(project / file, text)
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_refused(result, Path(file), "empty, or have you not saved it yet?")
