@@ -1,5 +1,6 @@
 """What the project's YAML declares about the input. Reading it does not need dbt."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -29,8 +30,18 @@ class Table(NamedTuple):
 @cache
 def declared_tables() -> list[Table]:
     with read_yaml("models/sources.yml") as document:
-        source = {source["name"]: source for source in document["sources"]}["olist_raw"]
-        return [_table(entry) for entry in source["tables"] if "file" in _meta(entry)]
+        sources = [source for source in document["sources"] if source["name"] == "olist_raw"]
+        if not sources:
+            raise KeyError("olist_raw")
+        _refuse_repeats(sources, "the source ")
+        entries = sources[0]["tables"]
+        _refuse_repeats(entries, "the table ")
+        return [_table(entry) for entry in entries if "file" in _meta(entry)]
+
+
+def plain_name(name: str) -> str:
+    """The form in which names are compared: "Order ID" is order_id."""
+    return "_".join(name.lower().split())
 
 
 def csv_tables() -> dict[str, str]:
@@ -81,7 +92,19 @@ def read_project_file(name: str) -> str:
         raise NotUtf8Error(name) from error
 
 
+def _refuse_repeats(entries: list[dict[str, Any]], prefix: str) -> None:
+    """Of two entries with one name, the last would win, and the rules of the first be lost."""
+    names = [str(entry["name"]) for entry in entries]
+    counts = Counter(map(plain_name, names))
+    for name in names:
+        if counts[plain_name(name)] > 1:
+            raise PipelineError(
+                f"models/sources.yml lists {prefix}{name} more than once. Join those entries."
+            )
+
+
 def _table(entry: dict[str, Any]) -> Table:
+    _refuse_repeats(entry["columns"], f"the column {entry['name']}.")
     rules = {str(column["name"]): _meta(column) for column in entry["columns"]}
     if not rules:
         raise KeyError("columns")

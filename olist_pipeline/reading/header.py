@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from olist_pipeline.declaration import Table, declared_tables
+from olist_pipeline.declaration import Table, declared_tables, plain_name
 from olist_pipeline.errors import PipelineError
 
 MAX_HEAD_CHARACTERS = 65_536
@@ -51,9 +51,9 @@ def has_first_value_only(cells: list[str]) -> bool:
 def find_header(path: Path, table: Table) -> Header:
     """Take the first row that names every column, or raise an error that names the cause."""
     lines = _first_lines(path)
-    declared = set(map(_plain, table.kinds))
+    declared = set(map(plain_name, table.kinds))
     for row in _candidates(lines):
-        if declared <= set(map(_plain, row.cells)):
+        if declared <= set(map(plain_name, row.cells)):
             return _header_at(row, lines, table)
     raise PipelineError(table.file + _why_no_header(lines, table))
 
@@ -66,11 +66,6 @@ def _first_lines(path: Path) -> list[str]:
             last_line_end = max(head.rfind("\n"), head.rfind("\r"), 0)
             head = head[: last_line_end + 1]
     return io.StringIO(head, newline="").readlines()
-
-
-def _plain(name: str) -> str:
-    """The form in which names are compared: "Order ID" is order_id."""
-    return "_".join(name.lower().split())
 
 
 def _candidates(lines: list[str]) -> Iterator[_Candidate]:
@@ -109,8 +104,8 @@ def _header_at(row: _Candidate, lines: list[str], table: Table) -> Header:
 
 
 def _raw_names(cells: list[str], table: Table) -> list[str]:
-    declared = {_plain(column): column for column in table.kinds}
-    counts = Counter(map(_plain, cells))
+    declared = {plain_name(column): column for column in table.kinds}
+    counts = Counter(map(plain_name, cells))
     if repeated := [column for plain, column in declared.items() if counts[plain] > 1]:
         raise PipelineError(
             f"{table.file}: more than one column is named {', '.join(repeated)}. "
@@ -120,8 +115,8 @@ def _raw_names(cells: list[str], table: Table) -> list[str]:
     taken = {_raw_name(column).lower() for column in table.kinds}
     last_named = max(position for position, cell in enumerate(cells) if cell)
     for cell in cells[: last_named + 1]:
-        name = _raw_name(declared.get(_plain(cell), cell))
-        while name and name.lower() in taken and _plain(cell) not in declared:
+        name = _raw_name(declared.get(plain_name(cell), cell))
+        while name and name.lower() in taken and plain_name(cell) not in declared:
             name += "_"
         taken.add(name.lower())
         names.append(name)
@@ -145,7 +140,7 @@ def _why_no_header(lines: list[str], table: Table) -> str:
         if NOT_UTF8.search(line):  # Then a name with an accent only seems to be missing.
             return _not_utf8(number)
 
-    rows = [{_plain(cell): cell for cell in row.cells} for row in _candidates(lines)]
+    rows = [{plain_name(cell): cell for cell in row.cells} for row in _candidates(lines)]
     for other in declared_tables():
         has_other_columns = other.kinds.keys() - table.kinds.keys()
         if has_other_columns and any(not _missing_from(row, other) for row in rows):
@@ -162,12 +157,12 @@ def _why_no_header(lines: list[str], table: Table) -> str:
 
 
 def _missing_from(header: dict[str, str], table: Table) -> list[str]:
-    return [column for column in table.kinds if _plain(column) not in header]
+    return [column for column in table.kinds if plain_name(column) not in header]
 
 
 def _describe_missing(missing: list[str], header: dict[str, str], table: Table) -> str:
     """`header` has each name as written, by its plain form."""
-    declared = set(map(_plain, table.kinds))
+    declared = set(map(plain_name, table.kinds))
     spare = [name for plain, name in header.items() if plain not in declared]
 
     sentences = [f": the header lacks the column {', '.join(missing)}."]
@@ -185,7 +180,7 @@ def _describe_missing(missing: list[str], header: dict[str, str], table: Table) 
 
 def _is_misspelling(name: str, column: str) -> bool:
     """Only the words that differ count, or customer_name would pass for customer_state."""
-    written, meant = _plain(name).split("_"), _plain(column).split("_")
+    written, meant = plain_name(name).split("_"), plain_name(column).split("_")
     only_written = "".join(word for word in written if word not in meant)
     only_meant = "".join(word for word in meant if word not in written)
     return SequenceMatcher(None, only_written, only_meant).ratio() >= 0.75

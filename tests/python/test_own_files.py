@@ -7,7 +7,7 @@ import duckdb
 import pytest
 from commands import assert_refused, assert_succeeded, dbt, refresh, run_ingest
 from expected import read_csv
-from projects import declare
+from projects import add_to_sources, declare
 from support import SAMPLE, contents, edited, needs_marts, query, write
 
 QUOTAS = {"month": "date", "target": "money"}
@@ -91,3 +91,25 @@ def test_one_of_olists_files_can_state_its_notation_too(project, data, database)
     assert float(sum(row[3] for row in contents(database)["agg_daily_sales"])) == pytest.approx(
         gross
     )
+
+
+TARGET = "{name: target, config: {meta: {kind: money}}}"
+GOALS = "      - {name: goals, config: {meta: {file: goals.csv}}, columns: [COLUMNS]}\n"
+REPEATS = {
+    "a column": (GOALS.replace("COLUMNS", TARGET + ", {name: target, description: Goal}"), "the column goals.target"),
+    "a column in capitals": (GOALS.replace("COLUMNS", TARGET + ", {name: Target}"), "the column goals.target"),
+    "a table": (GOALS.replace("COLUMNS", TARGET) * 2, "the table goals"),
+    "a table with no file": ("      - {name: Orders, description: Mine}\n", "the table orders"),
+    "the source": ("  - {name: olist_raw, schema: raw, tables: []}\n", "the source olist_raw"),
+}  # fmt: skip
+
+
+@pytest.mark.small_project
+@pytest.mark.parametrize("script", [refresh, run_ingest])
+@pytest.mark.parametrize("repeat", REPEATS)
+def test_what_is_listed_twice_is_refused(project, data, warehouse, repeat, script):
+    entries, name = REPEATS[repeat]
+    write(data / "goals.csv", "target\n750.000\n")
+    add_to_sources(project, entries)
+    result = script(data, warehouse, project=project)
+    assert_refused(result, f"models/sources.yml lists {name} more than once")
