@@ -44,7 +44,7 @@ def are_blank(cells: list[str]) -> bool:
 
 
 def has_first_value_only(cells: list[str]) -> bool:
-    """No value of such a row can be out of place, so its number of fields says nothing."""
+    """No value of such a row can be out of place, whatever its number of fields."""
     return are_blank(cells[1:])
 
 
@@ -91,9 +91,7 @@ def _header_at(row: _Candidate, lines: list[str], table: Table) -> Header:
 
     # Rows may end in more blank fields than the header, or fewer. The commonest width counts.
     body = csv.reader(lines[row.last_line :], delimiter=row.delimiter)
-    widths = Counter(
-        len(cells) for cells in body if len(cells) >= len(names) and not has_first_value_only(cells)
-    )
+    widths = Counter(len(cells) for cells in body if _shows_width(cells, names, row))
     width = max([len(row.cells), *widths], key=lambda width: widths[width])
 
     # Undeclared columns are left out where they can be, since one may hold a formula that was
@@ -101,6 +99,12 @@ def _header_at(row: _Candidate, lines: list[str], table: Table) -> Header:
     data_columns = map(_raw_name, table.kinds) if table.required else filter(None, names)
     data_positions = [names.index(name) for name in data_columns]
     return Header(table, row.delimiter, lines[: row.last_line], names, width, data_positions)
+
+
+def _shows_width(cells: list[str], names: list[str], header: _Candidate) -> bool:
+    """A row with only its first value may have lost blank fields, so a short one does not count."""
+    fewest_fields = len(header.cells) if has_first_value_only(cells) else len(names)
+    return len(cells) >= fewest_fields and not are_blank(cells)
 
 
 def _raw_names(cells: list[str], table: Table) -> list[str]:

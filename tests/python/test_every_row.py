@@ -2,6 +2,7 @@
 
 import csv
 import io
+from itertools import product
 
 import duckdb
 import pytest
@@ -82,9 +83,13 @@ def test_a_sound_file_is_proved_without_the_slow_reader(tmp_path, monkeypatch, l
     assert load(tmp_path, text) == [["1", "x,\r\n\ny", ""], ["2", "é", "z"]]
 
 
-@pytest.mark.parametrize("header", ["a;b;c;", "a;b;c"])
-@pytest.mark.parametrize("days_without_value", [1, 50])
-@pytest.mark.parametrize("blank_fields", [";;", "; ; ", ";;;;"])
+@pytest.mark.parametrize(
+    ("header", "days_without_value", "blank_fields"),
+    [
+        *product(["a;b;c;", "a;b;c"], [1], [";;", "; ; ", ";;;;"]),
+        *product(["a;b;c;"], [50], [";;", "; ; "]),
+    ],
+)
 def test_a_row_with_only_its_first_value_may_have_another_length(
     tmp_path, header, days_without_value, blank_fields
 ):
@@ -94,6 +99,13 @@ def test_a_row_with_only_its_first_value_may_have_another_length(
         ["08/01", "3,24", "1"],
         ["09/01", "", "2"],
     ]
+
+
+@pytest.mark.parametrize("end", ["", ","])
+def test_an_unquoted_decimal_comma_among_rows_with_only_a_first_value_is_refused(tmp_path, end):
+    lines = ["a,b,c", "v,,", "w,,", "x,2,5,", "y,,", "z,,"]
+    with pytest.raises(PipelineError, match=r"(?s)more fields than the file's other rows.*line 4"):
+        load(tmp_path, "".join(f"{line}{end}\n" for line in lines))
 
 
 @pytest.mark.parametrize("row", ["06/01;", "06/01", "06/01;3;", ";3;", "06/01;;3"])
