@@ -1,6 +1,6 @@
 {#-
-    The rows whose number is the first or the last of its column, and is the sum of the others to one
-    part in 10,000. These are findings for footers.sql.
+    The rows whose amount is the first or the last of its column, is not 0, and is the sum of the
+    others to one part in 10,000. These are findings for footers.sql.
 
     Three of the others must not be 0, or a column of 1, 2 and 3 would be refused. Two are enough if
     the row has no label, as when Excel's AutoSum has made it.
@@ -17,8 +17,7 @@
     from ({{ number_cells(table, number_kinds()) }})
     inner join (
         from ({{ ends_of_columns(table) }})
-        {# The 1e-9 is for a sum of 0, which doubles do not give exactly. -#}
-        where abs(sum_of_others - end_amount) <= abs(end_amount) / 10000 + 1e-9
+        where end_amount != 0 and abs(sum_of_others - end_amount) <= abs(end_amount) / 10000
     ) using (column_name, row_number)
     where
         case
@@ -29,14 +28,14 @@
 {% endmacro %}
 
 
-{#- Two rows for each column of numbers: its first number and its last, each beside the others. -#}
+{#- Two rows for each column of amounts: its first amount and its last, each beside the others. -#}
 {% macro ends_of_columns(table) %}
     select
         column_name,
         unnest([first_row, last_row]) as row_number,
         unnest([first_amount, last_amount]) as end_amount,
         total - end_amount as sum_of_others,
-        not_zero - (end_amount != 0)::integer as addends
+        not_zero - 1 as addends
     from (
         {# A `where` in place of these filters would make DuckDB read each number twice. -#}
         select
@@ -48,7 +47,7 @@
             sum(amount) as total,
             count(nullif(amount, 0)) as not_zero
         from (
-            {% for kind in number_kinds() if columns_of_kind(table, [kind]) %}
+            {% for kind in number_kinds() if amount_columns(table, [kind]) %}
                 select column_name, row_number, {{ parse_number('value', kind, table.decimal_mark) }}::double as amount
                 from ({{ number_cells(table, [kind]) }})
                 {{ 'union all' if not loop.last }}
@@ -59,13 +58,13 @@
 {% endmacro %}
 
 
-{#- One row for each cell in the columns of these kinds, with the first value of the cell's row. -#}
+{#- One row for each cell in the amounts of these kinds, with the first value of the cell's row. -#}
 {% macro number_cells(table, kinds) %}
     {% set required_key = [] %}
     {% for name in table.key if table.columns[name].required %}
         {% do required_key.append(name) %}
     {% endfor %}
-    {% for name in columns_of_kind(table, kinds) %}
+    {% for name in amount_columns(table, kinds) %}
         select
             {{ literal(name) }} as column_name,
             rowid + 1 as row_number,
@@ -76,3 +75,13 @@
         {{ 'union all' if not loop.last }}
     {% endfor %}
 {% endmacro %}
+
+
+{#- The names of the columns of these kinds. A key is left out, since nobody adds it up. -#}
+{% macro amount_columns(table, kinds) -%}
+    {%- set names = [] -%}
+    {%- for name in columns_of_kind(table, kinds) if name not in table.key -%}
+        {%- do names.append(name) -%}
+    {%- endfor -%}
+    {%- do return(names) -%}
+{%- endmacro %}

@@ -18,7 +18,7 @@
     from (
         {{ known_by_label(tables) }}
 
-        {% for table in tables if not table.on_kaggle and columns_of_kind(table, number_kinds()) %}
+        {% for table in tables if not table.on_kaggle and amount_columns(table, number_kinds()) %}
             union all by name
             {{ known_by_sum(table) }}
         {% endfor %}

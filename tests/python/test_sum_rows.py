@@ -1,7 +1,7 @@
 """A row of an owner's file whose number is the sum of the others is refused, with any label."""
 
 import pytest
-from commands import assert_refused, refresh
+from commands import assert_refused, assert_succeeded, refresh
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from projects import copy_with_sample, declare, refresh_and_connect
@@ -59,6 +59,10 @@ def test_which_rows_are_refused(connection, column, rows, numbers):
     assert [number for number, _ in faults(connection, [column], rows)] == numbers
 
 
+def test_a_zero_doubles_nothing(connection):
+    assert faults(connection, ["rate"], "a=0|b=500|c=-200|d=-300|e=0") == []
+
+
 @pytest.mark.parametrize("label", ["All", "Total", "Soma"])
 def test_a_row_with_many_signs_is_listed_once(connection, label):
     [(_, problem)] = faults(connection, KINDS, f"a=10|b=20|c=15|{label}=45")
@@ -66,7 +70,7 @@ def test_a_row_with_many_signs_is_listed_once(connection, label):
 
 
 @settings(max_examples=25)
-@given(st.lists(st.integers(-(10**8), 10**8).filter(bool), min_size=2, max_size=30))
+@given(st.lists(st.integers(-(10**8), 10**8).filter(bool), min_size=2, max_size=30).filter(sum))
 def test_any_amounts_with_an_autosum_below_are_refused(connection, cents):
     rows = [f"a={amount / 100:.2f}" for amount in cents] + [f"={sum(cents) / 100:.2f}"]
     found = faults(connection, ["rate"], "|".join(rows).replace(".", ","))
@@ -80,3 +84,10 @@ def test_a_refresh_refuses_an_autosum_and_offers_no_entry(project, data, warehou
     result = refresh(data, warehouse, project=project)
     assert_refused(result, "costs.csv, column cost", "the sum of the others", 'row 3: "39.75"')
     assert "not_totals" not in result.stderr
+
+
+@pytest.mark.parametrize("kinds", [{}, {"fee": "money"}], ids=["alone", "beside an amount"])
+def test_a_key_is_no_amount(project, data, warehouse, kinds):
+    write(data / "fees.csv", "instalments,fee\n1,0\n2,4\n3,5\n6,7\n12,9\n")
+    declare(project, "fees", {"instalments": "integer", **kinds}, key=["instalments"])
+    assert_succeeded(refresh(data, warehouse, project=project))
