@@ -5,8 +5,9 @@
         {%- set key = as_list(node.meta.get('key', [])) -%}
         {%- set columns = {} -%}
         {%- for name, column in node.columns.items() -%}
-            {#- A key's column is required by default, as in _table() of olist_pipeline/declaration.py. -#}
-            {%- set rule = {'kind': 'text', 'required': name in key} -%}
+            {#- _table() in olist_pipeline/declaration.py has the same default. -#}
+            {%- set is_required = name in key if key else loop.first -%}
+            {%- set rule = {'kind': 'text', 'required': is_required} -%}
             {%- do rule.update(column.meta) -%}
             {%- do rule.update(column.config.meta) -%}
             {%- do columns.update({name: rule}) -%}

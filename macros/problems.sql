@@ -76,10 +76,8 @@
 {% macro why_required(table) -%}
     'a value is required'
     {%- if not table.on_kaggle %}
-        || case
-            when is_key then ', because a key needs a value; delete the row if it holds a total or, if blanks are real, give the column required: false in models/sources.yml'
-            else ''
-        end
+        || case when is_key then ', because a key needs a value' else '' end
+        || '; delete the row if it holds a total or, if blanks are real, give the column required: false in models/sources.yml'
     {%- endif -%}
 {%- endmacro %}
 

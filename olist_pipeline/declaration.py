@@ -20,6 +20,7 @@ class Table(NamedTuple):
     kinds: dict[str, str]  # by column
     required: set[str]  # the columns in which every row needs a value
     is_on_kaggle: bool = False
+    has_row_rule: bool = True  # whether a key or a `required: true` says what a row must have
 
     @property
     def is_kept(self) -> bool:
@@ -110,14 +111,20 @@ def _table(entry: dict[str, Any]) -> Table:
         raise KeyError("columns")
     key = _meta(entry).get("key", [])
     key = [key] if isinstance(key, str) else key
+    # declared_tables() in macros/declaration.sql has the same default.
+    required_by_default = key or list(rules)[:1]
     return Table(
         name=entry["name"],
         file=_meta(entry)["file"].replace("\\", "/"),
         kinds={column: rule.get("kind", "text") for column, rule in rules.items()},
-        # A key's column is required by default, as in declared_tables() of macros/declaration.sql.
-        required={column for column, rule in rules.items() if rule.get("required", column in key)},
+        required=_required(rules, required_by_default),
         is_on_kaggle=bool(_meta(entry).get("on_kaggle")),
+        has_row_rule=bool(_required(rules, key)),
     )
+
+
+def _required(rules: dict[str, dict[str, Any]], by_default: list[str]) -> set[str]:
+    return {name for name, rule in rules.items() if rule.get("required", name in by_default)}
 
 
 def _meta(entry: dict[str, Any]) -> dict[str, Any]:

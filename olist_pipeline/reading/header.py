@@ -96,7 +96,7 @@ def _header_at(row: _Candidate, lines: list[str], table: Table) -> Header:
 
     # Undeclared columns are left out where they can be, since one may hold a formula that was
     # filled down past the last row.
-    data_columns = map(_raw_name, table.kinds) if table.required else filter(None, names)
+    data_columns = map(_raw_name, table.kinds) if table.has_row_rule else filter(None, names)
     data_positions = [names.index(name) for name in data_columns]
     return Header(table, row.delimiter, lines[: row.last_line], names, width, data_positions)
 

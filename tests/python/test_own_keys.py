@@ -1,8 +1,9 @@
 """The key of an owner's file needs a value, and tells rows apart under any column name."""
 
 import pytest
+from commands import assert_refused, assert_succeeded, refresh
 from projects import copy_with_sample, declare, refresh_and_connect
-from support import write
+from support import query, replace_in, write
 
 NAMES = ["row_number", "file_name", "row_key", "value", "known", "part_1", "rowid", "_date_order"]
 OPTIONAL_REGION = {"month": "date", "region": {"required": False}, "target": "money"}
@@ -71,3 +72,26 @@ def test_a_column_of_a_key_may_have_any_name(connection, name):
 def test_a_linked_column_may_have_any_name(connection):
     found = faults(connection, "links", ["7"] * len(NAMES), ["9"] * len(NAMES))
     assert [row[:2] for row in found] == [(2, "9")] * len(NAMES)
+
+
+def test_without_a_key_the_first_column_needs_a_value_unless_it_says_otherwise(
+    project, data, warehouse
+):
+    rows = "SE,SP,410\nSE,RJ,220\n,,630\nS,PR,130\nS,SC,90\n,,220\n,,850\n"
+    write(data / "costs.csv", f"region,state,cost\n{rows}")
+    declare(project, "costs", {"region": "text", "state": "state", "cost": "money"})
+    result = refresh(data, warehouse, project=project)
+    assert_refused(result, "costs.csv, column region", "3 rows", "required: false")
+    assert "key" not in result.stderr
+
+    region = '"region", "config": {"meta": {'
+    replace_in(project / "models" / "sources.yml", region, region + '"required": false, ')
+    write(data / "costs.csv", "region,state,cost\nSE,SP,410\n,RJ,220\n")
+    assert_succeeded(refresh(data, warehouse, project=project))
+    assert query(warehouse, "select region, cost from stg_costs") == [("SE", 410), (None, 220)]
+
+
+def test_without_a_key_a_row_with_only_undeclared_values_is_not_dropped(project, data, warehouse):
+    write(data / "costs.csv", "state,cost\nSP,410\nRJ,\n")
+    declare(project, "costs", {"cost": "money"})
+    assert_refused(refresh(data, warehouse, project=project), "column cost", "row 2")

@@ -27,7 +27,7 @@ def connection(tmp_path_factory):
     project, data = copy_with_sample(tmp_path_factory.mktemp("kinds"))
     for table, notation in TABLES.items():
         write(data / f"{table}.csv", f"{','.join(KINDS)}\n2018-01-31,-1,Não,2,3\n")
-        declare(project, table, KINDS, **notation)
+        declare(project, table, {**KINDS, "date": {"kind": "date", "required": False}}, **notation)
     with refresh_and_connect(project, data, "--date-order", "day-first") as connection:
         yield connection
 

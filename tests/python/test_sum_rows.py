@@ -14,7 +14,8 @@ KINDS = {"units": "integer", "value": "money", "rate": "number"}
 def connection(tmp_path_factory):
     project, data = copy_with_sample(tmp_path_factory.mktemp("sums"))
     write(data / "sales.csv", f"name;{';'.join(KINDS)}\nSantos;1;1;1\n")
-    declare(project, "sales", KINDS, decimal_mark=",", not_totals=["São Paulo"])
+    kinds = {"name": {"required": False}, **KINDS}
+    declare(project, "sales", kinds, decimal_mark=",", not_totals=["São Paulo"])
     with refresh_and_connect(project, data) as connection:
         yield connection
 
