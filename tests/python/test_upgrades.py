@@ -11,10 +11,11 @@ from our_columns import OUR_COLUMNS
 from support import MARTS, ROOT, SAMPLE, contents, execute, query, replace_in, set_aside, write
 from test_user_objects import OWN_OBJECTS, SNAPSHOT
 
-FORMATS = {1: "7bc1405", 2: "eb07ad6", 3: "253a309", 4: "c301545"}
+# Commits that users may have built a warehouse with, and the format that each wrote.
+FORMATS = {"7bc1405": 1, "eb07ad6": 2, "253a309": 3, "c301545": 4, "7e1b35e": 4}
 
 
-@pytest.mark.parametrize("commit", FORMATS.values(), ids=[f"format {number}" for number in FORMATS])
+@pytest.mark.parametrize("commit", FORMATS)
 def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     project, database, tmp_path, sample_warehouse, commit
 ):
@@ -54,7 +55,7 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     assert contents(database) == contents(sample_warehouse)
     assert set_aside(database)["analytics_taken"] == [("by hand",)]
     assert "raw_orders" not in set_aside(database)
-    if commit in (FORMATS[3], FORMATS[4]):  # The record of earlier formats is not read.
+    if FORMATS[commit] >= 3:  # The record of earlier formats is not read.
         deleted_by_owner = {f"analytics_{mart}" for mart in OUR_COLUMNS if mart not in MARTS}
         assert set(set_aside(database)) - deleted_by_owner == {"analytics_taken"}
     again = refresh(SAMPLE, database, project=project)
