@@ -143,7 +143,7 @@ def _describe_warning(name: str, warning: Any, known_settings: set[str]) -> str 
             setting = with_plus[1] if with_plus else warning.key
             if setting not in known_settings:
                 return _unknown(warning.file, setting, warning.key_path)
-        case "PropertyMovedToConfigDeprecation" if warning.key not in _properties():
+        case "PropertyMovedToConfigDeprecation" if not _is_read_outside_config(warning):
             return (
                 f"{_shown(warning.file)}: dbt would ignore the key '{warning.key}' at "
                 f"{warning.key_path}. Move it under `config:`."
@@ -185,12 +185,13 @@ def _unchecked_settings(manifest: Any, known: set[str]) -> Iterator[tuple[str, s
                     yield node.original_file_path, setting
 
 
-def _properties() -> set[str]:
-    """The keys that dbt reads outside `config:`. Among them are older forms, such as `meta:`."""
+def _is_read_outside_config(warning: Any) -> bool:
+    """dbt still reads some older forms, such as a bare `meta:`, and any setting of a test."""
     from dbt.contracts.graph import unparsed
 
+    is_of_test = warning.key_path.startswith("data_tests.")
     entries = filter(dataclasses.is_dataclass, vars(unparsed).values())
-    return {name for entry in entries for name in _fields(entry)}
+    return is_of_test or any(warning.key in _fields(entry) for entry in entries)
 
 
 def _fields(dataclass: Any) -> list[str]:

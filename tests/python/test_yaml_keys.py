@@ -175,7 +175,7 @@ def test_older_forms_and_the_configs_of_dbt_duckdb_pass(project, warehouse):
             meta: {owner: me}
             config: {materialized: table, indexes: [{columns: [a]}], merge_update_condition: 'true'}
             columns:
-              - {name: a, tests: [{accepted_values: {values: [1]}}], meta: {unit: kg}}
+              - {name: a, tests: [{accepted_values: {values: [1], severity: error}}], meta: {unit: kg}}
     """
     write(project / "models" / "mine.yml", dedent(older))
     result = refresh(SAMPLE, warehouse, project=project)
