@@ -1,5 +1,6 @@
 """The charts of the example dashboard."""
 
+from calendar import monthrange
 from datetime import date, timedelta
 
 import altair as alt
@@ -9,7 +10,7 @@ import streamlit as st
 BLUE = "#1f6fb2"
 
 
-def monthly_sales(frame: pd.DataFrame) -> None:
+def monthly_sales(frame: pd.DataFrame, start: date, end: date) -> None:
     colors = alt.Scale(domain=["Full month", "Partial month"], range=[BLUE, "#e8a33d"])
     chart = alt.Chart(frame).encode(
         alt.X("month:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True)),
@@ -18,13 +19,15 @@ def monthly_sales(frame: pd.DataFrame) -> None:
         tooltip=["month", "kind", alt.Tooltip("sales", format=",.2f"), "growth"],
     )
     st.subheader("Monthly net sales (R$)")
-    st.text(_best_month(frame))
+    st.text(_best_month(frame, start, end))
     st.caption("Each bar is a whole calendar month. A month is partial if a day has no sale.")
     width = alt.expr("min(40, 0.8 * bandwidth('x'))")
     st.altair_chart(chart.mark_bar(size=width), height=280)
 
 
-def _best_month(frame: pd.DataFrame) -> str:
+def _best_month(frame: pd.DataFrame, start: date, end: date) -> str:
+    if not _holds_whole_month(start, end):
+        return "There is no best month: this period holds no whole calendar month."
     full_months = frame[(frame["kind"] == "Full month") & frame["is_within_period"]]
     if full_months.empty:
         return "There is no best month: no whole month of this period has a sale on every day."
@@ -33,6 +36,13 @@ def _best_month(frame: pd.DataFrame) -> str:
     if best["growth"] == "none":
         growth = "with no full month before it to grow from"
     return f"Best full month: {best['month']}, R$ {best['sales']:,.0f}, {growth}."
+
+
+def _holds_whole_month(start: date, end: date) -> bool:
+    months = 12 * (end.year - start.year) + end.month - start.month + 1
+    _, days_in_last_month = monthrange(end.year, end.month)
+    cut_months = (start.day > 1) + (end.day < days_in_last_month)
+    return months > cut_months
 
 
 def daily_sales(frame: pd.DataFrame) -> None:

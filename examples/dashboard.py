@@ -133,7 +133,7 @@ def show_period(warehouse: Connection, start: date, end: date) -> None:
         st.info("There were no sales in this period.")
         return
 
-    charts.monthly_sales(data["monthly"])
+    charts.monthly_sales(data["monthly"], start, end)
     charts.daily_sales(data["daily"])
     left, right = st.columns(2, gap="large")
     with left:

@@ -118,13 +118,29 @@ def test_the_best_full_month_is_stated_with_its_growth(project, page, database, 
     for period in [(first_day + timedelta(1), None), (None, last_day - timedelta(1))]:
         apply(page, *period)
         assert f"{first_day:%Y-%m}" not in page.run().text[0].value
-    apply(page, last_day, last_day + timedelta(5))
-    assert page.run().text[0].value.startswith("There is no best month")
+    for period in [(last_day, last_day + timedelta(5)), (first_day, last_day - timedelta(1))]:
+        apply(page, *period)
+        assert "this period holds no whole calendar month" in page.run().text[0].value
 
 
 def test_the_sample_has_no_best_month_for_the_reason_given(page, warehouse):
     assert not any(month[6] for month in Expected(SAMPLE).agg_monthly_sales())
     assert "no whole month of this period has a sale on every day" in page.run().text[0].value
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "reason"),
+    [
+        ("2017-11-02", "2017-12-30", "holds no whole calendar month"),
+        ("2017-12-02", "2018-01-30", "holds no whole calendar month"),
+        ("2017-11-01", "2017-12-30", "has a sale on every day"),
+        ("2017-11-02", "2017-12-31", "has a sale on every day"),
+        ("2018-02-01", "2018-02-28", "has a sale on every day"),
+    ],
+)
+def test_a_period_without_a_whole_month_is_called_that(page, warehouse, start, end, reason):
+    page.query_params.update(start=start, end=end)
+    assert reason in page.run().text[0].value
 
 
 def test_the_least_number_of_deliveries_comes_from_the_address(page, warehouse):
