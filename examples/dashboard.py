@@ -17,7 +17,8 @@ from examples import advice, charts
 from olist_pipeline import paths
 from olist_pipeline.database import Connection
 
-DATABASE = paths.typed_path(os.environ.get("OLIST_DATABASE") or paths.DATABASE_PATH).resolve()
+TYPED_PATH = paths.typed_path(os.environ.get("OLIST_DATABASE") or paths.DATABASE_PATH)
+DATABASE = (paths.HOME_DIR / TYPED_PATH).resolve()
 FEWEST_DELIVERIES = 20
 
 # Each query sees `orders`: those of the chosen days, without the canceled ones.

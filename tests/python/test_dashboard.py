@@ -66,6 +66,13 @@ def test_the_page_follows_a_refresh_and_says_when_figures_are_invented(
     assert not page.warning
 
 
+def test_a_relative_path_starts_at_the_projects_root(page, warehouse, monkeypatch, tmp_path):
+    monkeypatch.setattr(paths, "HOME_DIR", tmp_path)
+    monkeypatch.setenv("OLIST_DATABASE", str(warehouse.relative_to(tmp_path)))
+    monkeypatch.chdir(warehouse.parent)
+    assert shown(page) == kpis(net_orders(SAMPLE))
+
+
 def test_one_day_no_sales_and_the_way_back(page, warehouse):
     day = net_orders(SAMPLE)[0][2]
     apply(page.run(), day, day)
