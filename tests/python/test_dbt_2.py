@@ -51,8 +51,8 @@ def test_both_engines_give_the_same_tables_with_every_recipe(project, dbt_2):
     write(project / "seeds" / "goal.csv", "name\nmine\n")
     assert_succeeded(run_ingest(data, database, project=project))
     assert_succeeded(dbt_2("build"))
-    # Again, over its own seed and snapshot. docs/developing.md says why one model is built apart.
-    assert_succeeded(dbt_2("build", "--exclude=agg_daily_freight"))
+    # Again, over its own seed and snapshot. docs/developing.md says why two are left out.
+    assert_succeeded(dbt_2("build", "--exclude", "agg_daily_freight", "delivery_log"))
     assert_succeeded(dbt_2("run", "--select=agg_daily_freight", "--full-refresh"))
 
     def tables():
@@ -60,6 +60,7 @@ def test_both_engines_give_the_same_tables_with_every_recipe(project, dbt_2):
             "agg_daily_freight",
             "agg_state_sales",
             "agg_yearly_targets",
+            "delivery_log",
             "seller_history",
             "stg_products",
             "stg_targets",
@@ -82,8 +83,9 @@ def test_both_engines_give_the_same_tables_with_every_recipe(project, dbt_2):
 
 def test_bad_files_fail_there_too_and_an_accepted_check_only_warns(project, dbt_2, data):
     def build(*options):
+        (project / "olist.duckdb").unlink(missing_ok=True)  # dbt 2 cannot add to an owner's log
         assert_succeeded(run_ingest(data, project / "olist.duckdb", *options, project=project))
-        return dbt_2("build", "--full-refresh")  # for an owner's incremental model
+        return dbt_2("build")
 
     with edited(data, "order_payments") as payments:
         del payments[250:]

@@ -2,10 +2,11 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from math import prod
 
@@ -105,6 +106,7 @@ def test_the_recipes(tmp_path, sample_warehouse):
     assert query(database, "from agg_yearly_targets") == [
         (2018, 750_000, sales, pytest.approx(float(sales) / 750_000))
     ]
+    assert query(database, "select order_count from delivery_log") == [(299,)]
     assert query(database, "select count(*) from seller_history") == [(20,)]
     assert query(database, "from stg_targets") == [(date(2018, 1, 1), 1_000_000)]
     assert query(database, "from stg_yearly_targets") == [(2018, 750_000, 548_952)]
@@ -197,6 +199,62 @@ def test_a_stale_incremental_model_fails_until_a_full_refresh(project, data, war
     assert_refused(refresh(data, warehouse, project=project), "out of sync", "new")
     assert_succeeded(refresh(data, warehouse, "--full-refresh", project=project))
     assert query(warehouse, "select distinct new from agg_daily_freight") == [(1,)]
+
+
+@needs_marts("last_refresh")
+def test_a_log_keeps_its_rows_through_each_change_in_its_recipe(project, data):
+    database = project / "olist.duckdb"
+    model = project / "models" / "marts" / "delivery_log.sql"
+    [block], [command] = recipe("Keep a log", "sql"), recipe("Keep a log", "sh")
+    skip_if_followed(project, [block])
+    follow(project, block)
+
+    def refreshed(*options):
+        result = refresh(data, database, *options, project=project)
+        assert_succeeded(result)
+        return result.stdout
+
+    def deliver(before):
+        shutil.copytree(SAMPLE, data, dirs_exist_ok=True)
+        keep_orders(data, lambda order: order["order_purchase_timestamp"] < before)
+        times = [order["order_purchase_timestamp"] for order in read_csv(data, "orders")]
+        return datetime.fromisoformat(max(times)), len(times)
+
+    rows = [deliver("2018-03")]
+    refreshed()
+    rows.append(deliver("2018-06"))
+    refreshed()
+    assert "set_aside" not in refreshed("--full-refresh")
+    assert_succeeded(dbt(project, "run", "--empty", "--select=delivery_log"))
+    assert query(database, "from delivery_log order by all") == rows
+
+    replace_in(model, "as order_count", "as orders")
+    assert_refused(refresh(data, database, project=project), "out of sync")
+    assert_succeeded(run(sys.executable, *shlex.split(command)[1:], cwd=project))
+    refreshed()
+    assert query(database, "select latest_purchase_at, orders from delivery_log order by 1") == rows
+
+    replace_in(model, "count(*) as orders,", "count(*)::double as orders, 1 as added,")
+    model.rename(model.with_name("new_name.sql"))
+    for change in ("add added integer", "alter orders type double", "rename to new_name"):
+        execute(database, f"alter table analytics.delivery_log {change}")
+    latest = deliver("2019")
+    assert "no longer updated" not in refreshed()
+    kept = [(*row, None) for row in rows]
+    assert query(database, "from new_name order by all") == [*kept, (*latest, 1)]
+
+
+@pytest.mark.small_project
+def test_a_snapshot_that_is_renamed_with_its_table_goes_on(project, warehouse):
+    [block] = recipe("Add a snapshot", "yaml")
+    follow(project, block)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    before = query(warehouse, "from seller_history order by all")
+
+    replace_in(project / "snapshots" / "seller_history.yml", "seller_history", "new_name")
+    execute(warehouse, "alter table analytics.seller_history rename to new_name")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert query(warehouse, "from new_name order by all") == before
 
 
 def test_the_tours_plain_casts_give_what_staging_does(sample_warehouse):
