@@ -258,7 +258,7 @@ def test_a_snapshot_that_is_renamed_with_its_table_goes_on(project, warehouse):
 
 
 def test_the_tours_plain_casts_give_what_staging_does(sample_warehouse):
-    _, casts = code_blocks("docs/developing.md", "sql")
+    [casts] = code_blocks("docs/developing.md", "sql")
     staged = query(sample_warehouse, "from stg_order_items order by all")
     assert query(sample_warehouse, f"{casts} order by all") == staged
 
