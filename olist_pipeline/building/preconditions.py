@@ -1,7 +1,6 @@
-"""Checks a parsed project before it is built. Each function returns a message for each fault."""
+"""Checks a parsed project before it is built. Each check returns a message for each fault."""
 
 import dataclasses
-import os
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -80,7 +79,7 @@ def unread_files() -> list[str]:
 
 def empty_files(nodes: list[Any]) -> list[str]:
     return [
-        f"{node.original_file_path} has no SQL. Is it empty, or have you not saved it yet?"
+        f"{_shown(node.original_file_path)} has no SQL. Is it empty, or have you not saved it yet?"
         for node in nodes
         if node.empty
     ]
@@ -159,8 +158,9 @@ def _unknown(file: str, key: str, key_path: str = "") -> str:
     )
 
 
-def _shown(file: str | Path) -> str:
-    return os.path.relpath(PROJECT_DIR / file, PROJECT_DIR)
+def _shown(file: str | Path) -> Path:
+    path = Path(file)
+    return path.relative_to(PROJECT_DIR) if path.is_relative_to(PROJECT_DIR) else path
 
 
 def _known_settings(manifest: Any) -> set[str]:
