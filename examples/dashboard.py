@@ -1,6 +1,5 @@
 """An example dashboard on the marts. docs/bi-tools.md says how to start it."""
 
-import os
 import sys
 from datetime import date
 from pathlib import Path
@@ -17,8 +16,7 @@ from examples import advice, charts
 from olist_pipeline import paths
 from olist_pipeline.database import Connection
 
-TYPED_PATH = paths.typed_path(os.environ.get("OLIST_DATABASE") or paths.DATABASE_PATH)
-DATABASE = (paths.HOME_DIR / TYPED_PATH).resolve()
+DATABASE = paths.database_from_variable().resolve()
 FEWEST_DELIVERIES = 20
 
 # Each query sees `orders`: those of the chosen days, without the canceled ones.

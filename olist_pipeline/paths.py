@@ -29,6 +29,11 @@ def typed_path(path: str | Path) -> Path:
     return Path(os.path.expanduser(path))
 
 
+def database_from_variable() -> Path:
+    """The warehouse that OLIST_DATABASE names, or the default. A relative path is from HOME_DIR."""
+    return HOME_DIR / typed_path(os.environ.get("OLIST_DATABASE") or DATABASE_PATH)
+
+
 def refresh_command(*arguments: str | Path) -> str:
     """A line that works as pasted, from the current folder and with nothing activated."""
     program: list[str | Path] = [Path(sys.executable), PROJECT_DIR / "refresh.py"]

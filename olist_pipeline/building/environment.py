@@ -7,13 +7,13 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from olist_pipeline.errors import NotUtf8Error
-from olist_pipeline.paths import DATABASE_PATH, HOME_DIR, typed_path
+from olist_pipeline.paths import HOME_DIR, database_from_variable
 
 
 def plain_dbt_database() -> Path:
     """The warehouse that `dbt build` writes, when it is run from the project's root."""
     with _users_variables():
-        return HOME_DIR / typed_path(os.environ.get("OLIST_DATABASE") or DATABASE_PATH)
+        return database_from_variable()
 
 
 @contextmanager
