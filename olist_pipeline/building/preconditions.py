@@ -86,7 +86,7 @@ def empty_files(nodes: list[Any]) -> list[str]:
 
 
 def ignored_keys(events: list[Any], manifest: Any) -> list[str]:
-    """Find the keys and settings that dbt would ignore. `events` are those of a full parse."""
+    """Find the keys and settings that dbt would ignore. `events` are those of the parse."""
     known = _known_settings(manifest)
     faults = [_describe_warning(event.info.name, event.data, known) for event in events]
     faults += [_unknown(file, key) for file, key in _unchecked_settings(manifest, known)]
