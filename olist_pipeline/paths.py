@@ -34,6 +34,12 @@ def database_from_variable() -> Path:
     return HOME_DIR / typed_path(os.environ.get("OLIST_DATABASE") or DATABASE_PATH)
 
 
+def shown(file: str | Path) -> Path:
+    """A file as a message names it: from the project's root, if it is inside the project."""
+    path = Path(file)
+    return path.relative_to(PROJECT_DIR) if path.is_relative_to(PROJECT_DIR) else path
+
+
 def refresh_command(*arguments: str | Path) -> str:
     """A line that works as pasted, from the current folder and with nothing activated."""
     program: list[str | Path] = [Path(sys.executable), PROJECT_DIR / "refresh.py"]

@@ -1,7 +1,6 @@
 """The folder, the variables and the settings with which dbt runs."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
@@ -28,22 +27,6 @@ def dbt_environment(database: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         with chdir(folder):
             yield
-
-
-def turn_on_key_check() -> None:
-    """Make dbt warn of each key that it does not know, even if warn_error_options silences it.
-
-    dbt has no option for this, so these are private names. test_yaml_keys.py fails if they change.
-    """
-    from dbt.jsonschemas import jsonschemas
-    from dbt_common.helper_types import WarnErrorOptionsV2
-
-    jsonschemas._JSONSCHEMA_SUPPORTED_ADAPTERS.add("duckdb")
-    # dbt's own pattern skips a key that has a space, such as "data tests".
-    jsonschemas._additional_properties_violation_keys = lambda error: re.findall(
-        "'(.+?)'", error.message
-    )
-    WarnErrorOptionsV2.silenced = lambda self, item_name: False  # type: ignore[method-assign]
 
 
 @contextmanager

@@ -1,20 +1,16 @@
 """Checks a parsed project before it is built. Each check returns a message for each fault."""
 
-import dataclasses
 import re
-from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from olist_pipeline.building.fingerprint import project_files
 from olist_pipeline.declaration import read_yaml
-from olist_pipeline.paths import PROJECT_DIR
+from olist_pipeline.paths import PROJECT_DIR, shown
 
 _PATH_LINE = """path: "{{ env_var('OLIST_DATABASE', 'olist.duckdb') }}\""""
 # dbt passes over an editor's temporary files, whose names start with one of . # ~
 _DBT_FILE_NAME = re.compile(r"(?P<without_txt>[^.#~].*\.(sql|ya?ml))(?P<txt>\.txt)?", re.IGNORECASE)
-_SETTING_READ = re.compile(r"""config\.(?:get|require)\(\s*['"]([\w-]+)""")
 
 
 def stray_profile(draft: Path) -> list[str]:
@@ -71,7 +67,7 @@ def unread_files() -> list[str]:
         if right_path != path:
             hint = " File Explorer may hide the .txt, which Notepad adds." if name["txt"] else ""
             faults.append(
-                f"dbt does not read {_shown(path)}. Make it {_shown(right_path)}, or move it to "
+                f"dbt does not read {shown(path)}. Make it {shown(right_path)}, or move it to "
                 f"another folder if it is not meant for dbt.{hint}"
             )
     return faults
@@ -79,18 +75,10 @@ def unread_files() -> list[str]:
 
 def empty_files(nodes: list[Any]) -> list[str]:
     return [
-        f"{_shown(node.original_file_path)} has no SQL. Is it empty, or have you not saved it yet?"
+        f"{shown(node.original_file_path)} has no SQL. Is it empty, or have you not saved it yet?"
         for node in nodes
         if node.empty
     ]
-
-
-def ignored_keys(events: list[Any], manifest: Any) -> list[str]:
-    """Find the keys and settings that dbt would ignore. `events` are those of the parse."""
-    known = _known_settings(manifest)
-    faults = [_describe_warning(event.info.name, event.data, known) for event in events]
-    faults += [_unknown(file, key) for file, key in _unchecked_settings(manifest, known)]
-    return list(dict.fromkeys(filter(None, faults)))
 
 
 def lost_tests(manifest: Any) -> list[str]:
@@ -121,78 +109,3 @@ def _missing_references(test: Any, manifest: Any) -> list[str]:
         if not manifest.source_lookup.find(name, None, manifest):
             missing.add(f"the source {name}")
     return sorted(missing) or ["a metric or a function"]  # all else that a test can refer to
-
-
-def _describe_warning(name: str, warning: Any, known_settings: set[str]) -> str | None:
-    """Our message for a warning about a key that dbt ignores. Any other event gives None."""
-    match name:
-        case "DuplicateYAMLKeysDeprecation":
-            repeat = re.sub(r' in ".*"|, column \d+', "", warning.duplicate_description)
-            return (
-                f"{_shown(warning.file)}: {repeat}. dbt would keep only the last, so join the two. "
-                "If this key starts a new entry of a list, put a dash before it."
-            )
-        case "CustomTopLevelKeyDeprecation":
-            return _unknown(warning.file, warning.msg.removeprefix("Unexpected top-level key "))
-        case "CustomKeyInObjectDeprecation":
-            return _unknown(warning.file, warning.key, warning.key_path)
-        case "CustomKeyInConfigDeprecation":
-            # In dbt_project.yml, dbt names the innermost key, but the setting is the one with a +.
-            with_plus = re.search(r"\+([^.]+)", warning.key_path)
-            setting = with_plus[1] if with_plus else warning.key
-            if setting not in known_settings:
-                return _unknown(warning.file, setting, warning.key_path)
-        case "PropertyMovedToConfigDeprecation" if not _is_read_outside_config(warning):
-            return (
-                f"{_shown(warning.file)}: dbt would ignore the key '{warning.key}' at "
-                f"{warning.key_path}. Move it under `config:`."
-            )
-    return None
-
-
-def _unknown(file: str, key: str, key_path: str = "") -> str:
-    place = f" at {key_path}" if key_path else ""
-    return (
-        f"{_shown(file)}: dbt does not know the key '{key}'{place}, and would ignore it. Check its "
-        "spelling and its indentation. If it is a value of your own, put it under `meta`."
-    )
-
-
-def _shown(file: str | Path) -> Path:
-    path = Path(file)
-    return path.relative_to(PROJECT_DIR) if path.is_relative_to(PROJECT_DIR) else path
-
-
-def _known_settings(manifest: Any) -> set[str]:
-    """What dbt's list of settings lacks: those that a macro or a model reads, and the hooks."""
-    from dbt.artifacts.resources.v1.model import ModelConfig
-
-    nodes = chain(manifest.nodes.values(), *manifest.disabled.values())
-    code = [getattr(node, "raw_code", "") for node in nodes]
-    code += [macro.macro_sql for macro in manifest.macros.values()]
-    return {*_SETTING_READ.findall("\n".join(code)), *_fields(ModelConfig)}
-
-
-def _unchecked_settings(manifest: Any, known: set[str]) -> Iterator[tuple[str, str]]:
-    """dbt checks the config() of a model, but not that of a snapshot or a test."""
-    from dbt.jsonschemas.jsonschemas import resources_schema
-
-    known = known.union(resources_schema()["definitions"]["SnapshotConfig"]["properties"])
-    for node in manifest.nodes.values():
-        if node.resource_type in ("snapshot", "test"):
-            for setting in node.config_call_dict:
-                if setting in node.config.extra and setting not in known:
-                    yield node.original_file_path, setting
-
-
-def _is_read_outside_config(warning: Any) -> bool:
-    """dbt still reads some older forms, such as a bare `meta:`, and any setting of a test."""
-    from dbt.contracts.graph import unparsed
-
-    is_of_test = warning.key_path.startswith("data_tests.")
-    entries = filter(dataclasses.is_dataclass, vars(unparsed).values())
-    return is_of_test or any(warning.key in _fields(entry) for entry in entries)
-
-
-def _fields(dataclass: Any) -> list[str]:
-    return [field.name for field in dataclasses.fields(dataclass)]

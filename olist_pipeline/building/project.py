@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from olist_pipeline.building.environment import dbt_environment, turn_on_key_check
+from olist_pipeline.building.dbt_warnings import ignored_keys, turn_on_key_check
+from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.building.failures import describe_failure, describe_warning
 from olist_pipeline.building.fingerprint import Stamp, project_files, project_fingerprint
 from olist_pipeline.building.missing_refs import missing_refs
 from olist_pipeline.building.nodes import full_refresh_cause, table_of
 from olist_pipeline.building.preconditions import (
     empty_files,
-    ignored_keys,
     lost_tests,
     stray_profile,
     unread_files,
