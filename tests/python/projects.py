@@ -6,6 +6,7 @@ import shutil
 
 import duckdb
 import pytest
+import yaml
 from commands import assert_succeeded, refresh
 from support import ROOT, SAMPLE, code_blocks, replace_in, write
 
@@ -38,6 +39,15 @@ SMALL_MODELS = {
     """,
 }
 SMALL_MARTS = ["dim_sellers", "fct_order_items"]
+SMALL_SETTINGS = {
+    "models": {"olist_pipeline": {"marts": {"+materialized": "table"}}},
+    "data_tests": {"olist_pipeline": {"agreement": {}}},
+}
+# The entries of dbt_project.yml that give settings to folders and files.
+SECTIONS = """
+    analyses data_tests exposures functions metrics models saved_queries seeds semantic_models
+    snapshots sources tests unit_tests
+"""
 
 
 def copy_project(target):
@@ -76,6 +86,7 @@ def copy_without_unit_tests(target):
     """They take a third of a refresh, and do not depend on the data."""
     for path in copy_project(target).glob("models/**/*.yml"):
         write(path, path.read_text(encoding="utf-8").partition("unit_tests:\n")[0])
+    remove_settings(target, "unit_tests")
     return target
 
 
@@ -88,7 +99,28 @@ def copy_small_project(target):
     for name, sql in SMALL_MODELS.items():
         write(target / "models" / name, sql)
     write(sources, declaration)
+    _use_small_settings(target)
     return target
+
+
+def _use_small_settings(project):
+    """A refresh would refuse the settings of the folders that are gone. Those of packages stay."""
+    packages = {folder.name for folder in project.glob("dbt_packages/*")}
+    path = project / "dbt_project.yml"
+    settings = yaml.safe_load(path.read_bytes())
+    for name in SECTIONS.split():
+        old = settings.pop(name, None) or {}
+        of_packages = {package: old[package] for package in packages.intersection(old)}
+        if new := SMALL_SETTINGS.get(name, {}) | of_packages:
+            settings[name] = new
+    write(path, yaml.safe_dump(settings, sort_keys=False))
+
+
+def remove_settings(project, name):
+    """Delete each entry of dbt_project.yml that has this name, with the lines indented below it."""
+    path = project / "dbt_project.yml"
+    entry = rf"(?m)^( *){name}:.*\n(\1 .*\n|\n)*"
+    write(path, re.sub(entry, "", path.read_text(encoding="utf-8")))
 
 
 def copy_with_sample(folder):

@@ -128,7 +128,7 @@ def test_only_a_published_refresh_of_real_data_is_compared_with(
 
 def test_a_refresh_without_any_item_is_on_record_too(project, real, other_data, warehouse):
     keep_orders(real, lambda order: False)
-    assert_succeeded(refresh(real, warehouse, "--accept", "files_have_rows", project=project))
+    assert_succeeded(refresh(real, warehouse, project=project))
     [line] = changes(refresh(other_data, warehouse, project=project))
     assert f"+{figures(other_data)[0]} orders" in line
 
