@@ -2,6 +2,9 @@
     Records what dbt has just built, and how. A refresh uses the record to tell these tables from
     tables that you made by hand. It also learns which of them keep history, even after their models
     are deleted.
+
+    The record also has a column of settings. Only a refresh writes that one, so that a plain build
+    between two refreshes cannot look like a change.
 -#}
 {% macro record_built(results) %}
     {% set rows = [] %}

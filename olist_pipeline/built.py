@@ -21,6 +21,7 @@ class Built(NamedTuple):
     materialization: str | None = "table"  # None if release 3.0.0 built it, and did not say
     code: str = ""
     is_published: bool = True  # False if only plain dbt has built it
+    settings: str | None = None  # as JSON, or None if no refresh has recorded them
 
     @property
     def keeps_history(self) -> bool:
@@ -39,7 +40,9 @@ class Built(NamedTuple):
     def has_changed_since(self, earlier: "Built") -> bool:
         """Other line ends are no change, since git gives a file other ones on Windows."""
         has_other_code = self.code.splitlines() != earlier.code.splitlines()
-        return has_other_code or self.materialization != earlier.materialization
+        has_other_materialization = self.materialization != earlier.materialization
+        has_other_settings = earlier.settings is not None and self.settings != earlier.settings
+        return has_other_code or has_other_materialization or has_other_settings
 
     def _may_read_itself(self) -> bool:
         """Comments count too: a needless copy costs little, and a missed one loses the history."""

@@ -1,13 +1,33 @@
 """What dbt does with a node of the project: where it stores it, and when it starts it again."""
 
+import json
 from typing import Any
 
+from olist_pipeline.built import Built
 from olist_pipeline.database import Relation
 
 
 def table_of(node: Any) -> Relation:
     """The table or view of a model, a seed, a snapshot, a source or a test's stored failures."""
     return Relation(node.schema, node.identifier)
+
+
+def as_built(node: Any) -> Built:
+    """What the warehouse records of a node that dbt stores."""
+    return Built(
+        table_of(node),
+        str(node.resource_type),
+        node.config.materialized,
+        node.raw_code,
+        settings=_settings_of(node),
+    )
+
+
+def _settings_of(node: Any) -> str:
+    """The settings as they are written in SQL, YAML and dbt_project.yml, sorted by name."""
+    # In YAML a key can be a number, and only keys that are all text can be sorted.
+    with_text_keys = json.loads(json.dumps(node.unrendered_config, default=str, skipkeys=True))
+    return json.dumps(with_text_keys, sort_keys=True)
 
 
 def full_refresh_cause(node: Any, has_option: bool) -> str | None:

@@ -10,7 +10,7 @@ from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.building.failures import describe_failure, describe_warning
 from olist_pipeline.building.fingerprint import Stamp, project_files, project_fingerprint
 from olist_pipeline.building.missing_refs import missing_refs
-from olist_pipeline.building.nodes import full_refresh_cause, table_of
+from olist_pipeline.building.nodes import as_built, full_refresh_cause, table_of
 from olist_pipeline.building.preconditions import (
     empty_files,
     lost_tests,
@@ -18,7 +18,6 @@ from olist_pipeline.building.preconditions import (
     unread_files,
     writes_outside,
 )
-from olist_pipeline.built import Built
 from olist_pipeline.database import Connection, Relation
 from olist_pipeline.declaration import read_project_file
 from olist_pipeline.errors import NotUtf8Error, PipelineError
@@ -71,10 +70,7 @@ class DbtProject:
             for node in self._nodes
             if node.relation_name and node.config.materialized != "table_function"
         ]
-        self.relations = [
-            Built(table_of(node), str(node.resource_type), node.config.materialized, node.raw_code)
-            for node in stored
-        ]
+        self.relations = [as_built(node) for node in stored]
         self.marts = [
             table_of(node)
             for node in stored

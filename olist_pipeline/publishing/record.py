@@ -14,21 +14,24 @@ def read_record(connection: Connection) -> list[Built]:
     stored = stored_relations(connection)
     rows = connection.execute(
         f"""
-        select schema_name, relation_name, resource_type, materialization, code, by_refresh
+        select
+            schema_name, relation_name, resource_type, materialization,
+            coalesce(code, ''), coalesce(by_refresh, false), settings
         from (
             from {_RECORD.sql}
-            union all by name  -- Release 3.0.0 did not write these two columns.
-            select null::varchar as materialization, null::varchar as code where false
+            union all by name  -- An earlier release, or plain dbt, may have left these columns out.
+            select null as materialization, null as code, null as settings
+            where false
         )
         """
     ).fetchall()
     record = []
-    for schema, name, resource_type, materialization, code, by_refresh in rows:
+    for schema, name, resource_type, materialization, code, by_refresh, settings in rows:
         relation = Relation(schema, name)
         if found := stored.get(relation.folded):
             if found.kind == "view":
                 materialization = "view"
-            entry = Built(relation, resource_type, materialization, code or "", bool(by_refresh))
+            entry = Built(relation, resource_type, materialization, code, by_refresh, settings)
             record.append(entry)
     return record
 
@@ -44,7 +47,7 @@ def write_record(connection: Connection, record: list[Built]) -> None:
         f"""
         create or replace table {_RECORD.sql} (
             schema_name varchar, relation_name varchar, resource_type varchar, by_refresh boolean,
-            materialization varchar, code varchar
+            materialization varchar, code varchar, settings varchar
         )
         """
     )
@@ -55,7 +58,8 @@ def write_record(connection: Connection, record: list[Built]) -> None:
             entry.is_published,
             entry.materialization,
             entry.code,
+            entry.settings,
         )
         for entry in record
     ]
-    connection.executemany(f"insert into {_RECORD.sql} values (?, ?, ?, ?, ?, ?)", rows)
+    connection.executemany(f"insert into {_RECORD.sql} values (?, ?, ?, ?, ?, ?, ?)", rows)

@@ -116,6 +116,12 @@ def _use_small_settings(project):
     write(path, yaml.safe_dump(settings, sort_keys=False))
 
 
+def add_settings(project, *lines):
+    """Give the folder models/marts these lines in dbt_project.yml."""
+    added = "".join(f"      {line}\n" for line in lines)
+    replace_in(project / "dbt_project.yml", "    marts:\n", f"    marts:\n{added}")
+
+
 def remove_settings(project, name):
     """Delete each entry of dbt_project.yml that has this name, with the lines indented below it."""
     path = project / "dbt_project.yml"

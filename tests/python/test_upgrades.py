@@ -6,19 +6,23 @@ import subprocess
 import zipfile
 
 import pytest
-from commands import assert_succeeded, refresh, refresh_process
+from commands import assert_succeeded, dbt, refresh, refresh_process
 from our_columns import OUR_COLUMNS
 from support import MARTS, ROOT, SAMPLE, contents, execute, query, replace_in, set_aside, write
 from test_user_objects import OWN_OBJECTS, SNAPSHOT
 
 # Commits that users may have built a warehouse with, and the format that each wrote.
-FORMATS = {"7bc1405": 1, "eb07ad6": 2, "253a309": 3, "c301545": 4, "7e1b35e": 4}
+FORMATS = {"7bc1405": 1, "eb07ad6": 2, "253a309": 3, "c301545": 4, "62e8a86": 4}
 
 
-@pytest.mark.parametrize("commit", FORMATS)
+@pytest.mark.parametrize(
+    ("commit", "first_command"),
+    [*((commit, "refresh") for commit in FORMATS), ("62e8a86", "dbt build")],
+)
 def test_a_warehouse_of_an_earlier_release_refreshes_whole(
-    project, database, tmp_path, sample_warehouse, commit
+    project, tmp_path, sample_warehouse, commit, first_command
 ):
+    database = project / "olist.duckdb"
     archive = ["git", "archive", "--format=zip", commit]
     release = shutil.which("git") and subprocess.run(archive, cwd=ROOT, capture_output=True)
     if not release or release.returncode:
@@ -36,7 +40,6 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     replace_in(old / "models/marts/fct_order_items.sql", total, f"({total})::decimal(18, 2)")
     assert_succeeded(refresh_process(SAMPLE, database, project=old))
     execute(database, OWN_OBJECTS + "create table analytics.taken as select 'by hand'")
-    write(project / "models" / "taken.sql", "select 1 as a")
     own = [
         "mine.notes",
         "main.texts",
@@ -49,9 +52,13 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     ]
     before = [query(database, f"from {name}") for name in own]
 
+    if first_command == "dbt build":
+        assert_succeeded(dbt(project, "build"))
+    write(project / "models" / "taken.sql", "select 1 as a")
     assert_succeeded(refresh(SAMPLE, database, project=project))
     assert [query(database, f"from {name}") for name in own] == before
-    assert query(database, "select main.twice(count(*)) from history") == [(4,)]
+    builds = 3 if first_command == "dbt build" else 2
+    assert query(database, "select main.twice(count(*)) from history") == [(2 * builds,)]
     assert contents(database) == contents(sample_warehouse)
     assert set_aside(database)["analytics_taken"] == [("by hand",)]
     assert "raw_orders" not in set_aside(database)
@@ -60,3 +67,9 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
         assert set(set_aside(database)) - deleted_by_owner == {"analytics_taken"}
     again = refresh(SAMPLE, database, project=project)
     assert (again.returncode, "set_aside" in again.stdout) == (0, False)
+
+    replace_in(
+        project / "snapshots" / "log.yml", "config: {", "config: {hard_deletes: invalidate, "
+    )
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    assert "analytics_log" in set_aside(database)

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 import pytest
 from commands import assert_refused, assert_succeeded, refresh, refresh_process
-from projects import add_to_sources
+from projects import add_settings, add_to_sources
 from support import SAMPLE, replace_in, write
 
 pytestmark = pytest.mark.small_project
@@ -75,12 +75,6 @@ def assert_refused_every_time(project, warehouse, file, key):
         result = refresh(SAMPLE, warehouse, project=project)
         assert_refused(result, f"{Path(file)}: ", f"key '{key}'")
         assert "deprecat" not in result.stderr.lower()
-
-
-def add_settings(project, *lines):
-    """Give the folder models/marts these lines in dbt_project.yml."""
-    added = "".join(f"      {line}\n" for line in lines)
-    replace_in(project / "dbt_project.yml", "    marts:\n", f"    marts:\n{added}")
 
 
 @pytest.mark.parametrize("slip", SLIPS)
