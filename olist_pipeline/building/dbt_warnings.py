@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from olist_pipeline.paths import shown
+from olist_pipeline.paths import PROJECT_DIR, shown
 
 _SETTING_READ = re.compile(r"""config\.(?:get|require)\(\s*['"]([\w-]+)""")
 
@@ -31,16 +31,16 @@ def turn_on_key_check() -> None:
     WarnErrorOptionsV2.silenced = lambda self, item_name: False  # type: ignore[method-assign]
 
 
-def ignored_keys(events: list[Any], manifest: Any) -> list[str]:
-    """Find the keys and settings that dbt would ignore. `events` are those of the parse."""
+def ignored_entries(events: list[Any], manifest: Any) -> list[str]:
+    """Find the keys, settings and entries that dbt would ignore. `events` come from the parse."""
     known = _known_settings(manifest)
-    faults = [_describe_warning(event.info.name, event.data, known) for event in events]
+    faults = [_describe_fault(event.info.name, event.data, known) for event in events]
     faults += [_unknown(file, key) for file, key in _unchecked_settings(manifest, known)]
     return list(dict.fromkeys(filter(None, faults)))
 
 
-def _describe_warning(name: str, warning: Any, known_settings: set[str]) -> str | None:
-    """Our message for a warning about a key that dbt ignores. Any other event gives None."""
+def _describe_fault(name: str, warning: Any, known_settings: set[str]) -> str | None:
+    """Our message for a warning about something that dbt ignores. Any other event gives None."""
     match name:
         case "DuplicateYAMLKeysDeprecation":
             repeat = re.sub(r' in ".*"|, column \d+', "", warning.duplicate_description)
@@ -63,7 +63,29 @@ def _describe_warning(name: str, warning: Any, known_settings: set[str]) -> str 
                 f"{shown(warning.file)}: dbt would ignore the key '{warning.key}' at "
                 f"{warning.key_path}. Move it under `config:`."
             )
+        case "UnusedResourceConfigPath":
+            return "\n".join(map(_unused_path, sorted(warning.unused_config_paths)))
+        case "NoNodeForYamlKey" | "WrongResourceSchemaFile":
+            # The owner cannot correct a package's file, so that stays a warning.
+            if (PROJECT_DIR / warning.file_path).is_file():
+                return _unused_entry(warning)
     return None
+
+
+def _unused_path(path: str) -> str:
+    return (
+        f"dbt_project.yml: the settings under {path} apply to nothing. Correct the name, or remove "
+        "them. If the last name is a setting, put a + before it."
+    )
+
+
+def _unused_entry(warning: Any) -> str:
+    return (
+        f"{shown(warning.file_path)}: the project has no '{warning.patch_name}' among its "
+        f"{warning.yaml_key}, so dbt would ignore that entry. Correct the name, or remove the "
+        "entry. A model goes under `models:`, a seed under `seeds:`, and a snapshot under "
+        "`snapshots:`."
+    )
 
 
 def _unknown(file: str, key: str, key_path: str = "") -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from olist_pipeline.building.dbt_warnings import ignored_keys, turn_on_key_check
+from olist_pipeline.building.dbt_warnings import ignored_entries, turn_on_key_check
 from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.building.failures import describe_failure, describe_warning
 from olist_pipeline.building.fingerprint import Stamp, project_files, project_fingerprint
@@ -147,7 +147,7 @@ class DbtProject:
         self._unit_tested.save()
 
     def _parse(self, parsed: Stamp) -> Any:
-        """Parse the project, and refuse a key or a setting that dbt would ignore.
+        """Parse the project, and refuse a key, a setting or an entry that dbt would ignore.
 
         dbt's saved parse is reused only if it had no fault, and nothing has changed since.
         Otherwise dbt can lose a test, and does not repeat a warning.
@@ -159,7 +159,7 @@ class DbtProject:
         turn_on_key_check()
         events: list[Any] = []
         manifest = self._invoke(["parse", "--show-all-deprecations"], None, [events.append]).result
-        if faults := ignored_keys(events, manifest):
+        if faults := ignored_entries(events, manifest):
             raise PipelineError("\n".join(faults))
         parsed.save()
         return manifest

@@ -122,6 +122,11 @@ def add_settings(project, *lines):
     replace_in(project / "dbt_project.yml", "    marts:\n", f"    marts:\n{added}")
 
 
+def add_to_project(project, text):
+    with (project / "dbt_project.yml").open("a", encoding="utf-8") as settings:
+        settings.write(text)
+
+
 def remove_settings(project, name):
     """Delete each entry of dbt_project.yml that has this name, with the lines indented below it."""
     path = project / "dbt_project.yml"
@@ -166,7 +171,7 @@ def follow(project, block):
     name, place, anchor, code = _parts_of(block)
     text = (project / name).read_text(encoding="utf-8") if place else ""
     # An entry of YAML goes on over the lines that are indented further.
-    end = re.search(rf"( *){anchor}\n(\1 .*\n)*", text).end() if anchor else len(text)
+    end = re.search(rf"( *){re.escape(anchor)}\n(\1 .*\n)*", text).end() if anchor else len(text)
     write(project / name, text[:end] + code + text[end:])
 
 

@@ -111,18 +111,16 @@ def test_an_empty_orders_file_is_named_before_the_orders_that_it_loses(other_dat
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
+    ("old", "new", "cause"),
     [
-        ("  reais:", "  reals:"),
-        ("plus: 250", "pluss: 250"),
-        ("  payments_match_items:", "  payments_match:"),
+        ("  reais:", "  reals:", "must give payments_match_items a limit named"),
+        ("plus: 250", "pluss: 250", "must give payments_match_items a limit named"),
+        ("  payments_match_items:", "  payments_match:", "payments_match apply to nothing"),
     ],
 )
-def test_a_check_whose_limit_is_missing_fails(project, data, database, old, new):
+def test_a_check_whose_limit_is_missing_fails(project, data, database, old, new, cause):
     replace_in(project / "dbt_project.yml", old, new)
-    assert_refused(
-        refresh(data, database, project=project), "must give payments_match_items a limit named"
-    )
+    assert_refused(refresh(data, database, project=project), cause)
 
 
 def test_one_amount_far_off_is_refused_until_the_owner_moves_the_limit(project, data, database):

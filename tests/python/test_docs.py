@@ -16,7 +16,7 @@ import yaml
 from commands import SUMMARY_TITLE, assert_refused, assert_succeeded, dbt, refresh, run
 from expected import Expected, read_csv
 from our_columns import OUR_COLUMNS
-from projects import copy_project, files_of, follow, skip_if_followed
+from projects import add_settings, copy_project, files_of, follow, remove_settings, skip_if_followed
 from support import (
     KNOWN_MARTS,
     ROOT,
@@ -306,6 +306,11 @@ def test_the_recipe_for_deleting_an_aggregate(project, warehouse, mart):
         (project / "models" / "marts" / f"{mart}.{suffix}").unlink()
     exposures = project / "models" / "exposures.yml"
     write(exposures, exposures.read_text().replace(f"      - ref('{mart}')\n", ""))
+    remove_settings(project, mart)  # An owner may have some.
+    add_settings(project, f"{mart}: {{+tags: mine}}")
+    assert_refused(refresh(SAMPLE, warehouse, project=project), f"{mart} apply to nothing")
+
+    remove_settings(project, mart)
     result = refresh(SAMPLE, warehouse, project=project)
     assert_succeeded(result)
     assert f"Moved the table analytics.{mart} to set_aside" in result.stdout

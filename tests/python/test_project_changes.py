@@ -141,11 +141,7 @@ def test_a_model_that_is_deleted_and_restored_has_its_tests_again(project, wareh
 
     model.unlink()
     result = refresh(SAMPLE, warehouse, project=project)
-    assert_refused(
-        result,
-        "unique_mine_a",
-        "mine.yml refers to the model mine, which the project does not have",
-    )
+    assert_refused(result, "mine.yml: the project has no 'mine' among its models")
 
     write(model, "select 1 as a union all select 1")
     assert_refused(refresh(SAMPLE, warehouse, project=project), "unique_mine_a", "failed on 1 row")

@@ -1,0 +1,88 @@
+"""A name in YAML that matches nothing, and so would drop its settings, is refused."""
+
+from pathlib import Path
+
+import pytest
+from commands import assert_refused, assert_succeeded, refresh
+from projects import add_settings, add_to_project
+from support import SAMPLE, query, replace_in, write
+
+pytestmark = pytest.mark.small_project
+
+ZIPS = "zip\n01310\n"
+
+
+def assert_refused_every_time(project, warehouse, *phrases):
+    for _ in range(2):
+        assert_refused(refresh(SAMPLE, warehouse, project=project), *phrases)
+
+
+def test_a_renamed_folder_of_seeds_does_not_lose_its_types(project, warehouse):
+    write(project / "seeds" / "geo" / "zips.csv", ZIPS)
+    add_to_project(project, "seeds: {olist_pipeline: {geo: {+column_types: {zip: varchar}}}}\n")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+
+    (project / "seeds" / "geo").rename(project / "seeds" / "geography")
+    assert_refused_every_time(
+        project, warehouse, "dbt_project.yml: ", "seeds.olist_pipeline.geo apply to nothing"
+    )
+
+    replace_in(project / "dbt_project.yml", "geo:", "geography:")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert query(warehouse, "from zips") == [("01310",)]
+
+
+def test_a_setting_that_is_taken_for_a_path_needs_a_plus(project, warehouse):
+    write(project / "seeds" / "zips.csv", ZIPS)
+    add_to_project(project, "seeds: {olist_pipeline: {column_types: {zip: varchar}}}\n")
+    assert_refused_every_time(project, warehouse, "column_types apply to nothing", "put a +")
+
+
+def test_an_entry_with_a_misspelt_name_is_refused(project, warehouse):
+    entry = project / "models" / "mine.yml"
+    write(entry.with_suffix(".sql"), "select 1 as a")
+    write(entry, "models: [{name: mine, config: {materialized: incremental}}]")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+
+    replace_in(entry, "mine", "minee")
+    message = f"{Path('models/mine.yml')}: the project has no 'minee' among its models"
+    assert_refused_every_time(project, warehouse, message)
+
+
+def test_a_seed_that_is_listed_as_a_model_is_refused(project, warehouse):
+    entry = project / "seeds" / "zips.yml"
+    write(entry.with_suffix(".csv"), ZIPS)
+    write(entry, "models: [{name: zips, config: {column_types: {zip: varchar}}}]")
+    message = f"{Path('seeds/zips.yml')}: the project has no 'zips' among its models"
+    assert_refused_every_time(project, warehouse, message, "a seed under `seeds:`")
+
+    replace_in(entry, "models:", "seeds:")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert query(warehouse, "from zips") == [("01310",)]
+
+
+def test_silenced_warnings_do_not_turn_the_check_off(project, warehouse):
+    silence = "  warn_error_options: {silence: [UnusedResourceConfigPath, NoNodeForYamlKey]}\n"
+    replace_in(project / "dbt_project.yml", "flags:\n", "flags:\n" + silence)
+    add_settings(project, "gone: {+materialized: view}")
+    write(project / "models" / "mine.yml", "models: [{name: minee}]")
+    assert_refused_every_time(project, warehouse, "marts.gone apply to nothing", "'minee'")
+
+
+def test_honest_work_passes_with_no_warning(project, warehouse):
+    add_settings(project, "off_duty: {+enabled: false}")
+    files = {
+        "models/marts/off_duty/old.sql": "select 1 as a",
+        "models/marts/off_duty/old.yml": "models: [{name: old, columns: [{name: a, data_tests: [unique]}]}]",
+        "models/made.py": "def model(dbt, session):\n    dbt.config(materialized='table', goal=5)\n    return session.sql(f\"select {dbt.config.get('goal')} as goal\")",
+        "analyses/question.sql": "select count(*) from {{ ref('dim_sellers') }}",
+        "analyses/question.yml": "analyses: [{name: question, description: How many?}]",
+        "snapshots/kept.yml": "snapshots: [{name: kept, relation: ref('dim_sellers'), config: {unique_key: seller_id, strategy: check, check_cols: all, hard_deletes: new_record}}]",
+    }  # fmt: skip
+    for name, text in files.items():
+        write(project / name, text)
+    for _ in range(2):
+        result = refresh(SAMPLE, warehouse, project=project)
+        assert (result.returncode, result.stderr) == (0, "")
+        assert "set_aside" not in result.stdout
+    assert query(warehouse, "from made") == [(5,)]
