@@ -1,4 +1,4 @@
-"""Listens to dbt's warnings, and tells which of them mean that a test or a setting is lost.
+"""Sorts dbt's warnings into faults, where a test or a setting is lost, and warnings to print.
 
 This is the main place that uses dbt's private names. docs/developing.md says what to check when
 dbt is upgraded.
@@ -12,6 +12,7 @@ from typing import Any
 
 from olist_pipeline.paths import PROJECT_DIR, shown
 
+_TEST_RESULTS = ("LogTestResult", "RunResultWarning", "RunResultWarningMessage")
 _SETTING_READ = re.compile(r"""config\.(?:get|require)\(\s*['"]([\w-]+)""")
 
 
@@ -37,6 +38,22 @@ def ignored_entries(events: list[Any], manifest: Any) -> list[str]:
     faults = [_describe_fault(event.info.name, event.data, known) for event in events]
     faults += [_unknown(file, key) for file, key in _unchecked_settings(manifest, known)]
     return list(dict.fromkeys(filter(None, faults)))
+
+
+def other_warnings(events: list[Any]) -> list[str]:
+    """The text of each warning, once. This uses settings that a run of dbt leaves behind.
+
+    Left out are deprecations, the results of tests, and what the owner has silenced.
+    """
+    from dbt_common.events.event_manager_client import get_event_manager
+
+    left_out = {*_TEST_RESULTS, *get_event_manager().warn_error_options.silence}
+    texts = []
+    for event in events:
+        is_deprecation = event.info.code.startswith("D")  # as dbt itself tells them
+        if not is_deprecation and event.info.name not in left_out:
+            texts.append(event.info.msg.removeprefix("[WARNING]: ").strip())
+    return list(dict.fromkeys(texts))
 
 
 def _describe_fault(name: str, warning: Any, known_settings: set[str]) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from olist_pipeline.building.dbt_warnings import ignored_entries, turn_on_key_check
+from olist_pipeline.building.dbt_warnings import ignored_entries, other_warnings, turn_on_key_check
 from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.building.failures import describe_failure, describe_warning
 from olist_pipeline.building.fingerprint import Stamp, project_files, project_fingerprint
@@ -43,6 +43,7 @@ class DbtProject:
     def __init__(self, database: Path, verbose: bool = False) -> None:
         self._database = database
         self._verbose = verbose
+        self._warnings: list[Any] = []  # dbt's events, from the parse and then from the build
         read_project_file("profiles.yml")  # If it is not UTF-8, dbt would print a traceback.
         with dbt_environment(database):
             fingerprint = project_fingerprint()
@@ -130,10 +131,12 @@ class DbtProject:
                 problems = self.relation_of("input_problems")
                 hint = "" if self._verbose else " Add --verbose to see dbt's log."
                 faults.append(describe_failure(results, connection, problems) + hint)
+            warnings = [f"dbt: {text}" for text in other_warnings(self._warnings)]
             if faults:
-                raise PipelineError("\n".join(faults))
+                clues = [f"Warning from {warning}" for warning in warnings]
+                raise PipelineError("\n".join(clues + faults))
             warned = [result for result in results if result.status == "warn"]
-            warnings = [describe_warning(result, connection) for result in warned]
+            warnings += [describe_warning(result, connection) for result in warned]
 
         if left_out := self.due - {result.node.unique_id for result in results}:
             raise PipelineError(f"dbt did not run {', '.join(sorted(left_out))}.")
@@ -149,20 +152,24 @@ class DbtProject:
     def _parse(self, parsed: Stamp) -> Any:
         """Parse the project, and refuse a key, a setting or an entry that dbt would ignore.
 
-        dbt's saved parse is reused only if it had no fault, and nothing has changed since.
-        Otherwise dbt can lose a test, and does not repeat a warning.
+        dbt's saved parse is reused only if it had no fault or warning, and nothing has changed
+        since. Otherwise dbt can lose a test, and does not repeat a warning.
         """
         if not parsed.is_current():
             parsed.path.unlink(missing_ok=True)
             (DBT_TARGET_DIR / "partial_parse.msgpack").unlink(missing_ok=True)
 
         turn_on_key_check()
-        events: list[Any] = []
-        manifest = self._invoke(["parse", "--show-all-deprecations"], None, [events.append]).result
-        if faults := ignored_entries(events, manifest):
+        manifest = self._invoke(["parse", "--show-all-deprecations"]).result
+        if faults := ignored_entries(self._warnings, manifest):
             raise PipelineError("\n".join(faults))
-        parsed.save()
+        if not other_warnings(self._warnings):
+            parsed.save()
         return manifest
+
+    def _keep_warning(self, event: Any) -> None:
+        if event.info.level == "warn":
+            self._warnings.append(event)
 
     def _invoke(
         self, command: list[str], manifest: Any = None, callbacks: Sequence[Any] = ()
@@ -183,7 +190,7 @@ class DbtProject:
             "--no-use-colors",
             "--no-send-anonymous-usage-stats",
         ]
-        outcome = dbtRunner(manifest, list(callbacks)).invoke(command + flags)
+        outcome = dbtRunner(manifest, [self._keep_warning, *callbacks]).invoke(command + flags)
         if isinstance(outcome.exception, UnicodeDecodeError):
             # The error has no file's name, but it has the bytes that dbt was reading.
             for path in project_files():

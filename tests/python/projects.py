@@ -127,6 +127,15 @@ def add_to_project(project, text):
         settings.write(text)
 
 
+def add_package(project, files):
+    """Install a package named other, as `dbt deps` would."""
+    for name, text in {"dbt_project.yml": "name: other", **files}.items():
+        write(project / "dbt_packages" / "other" / name, text)
+    for path in (project / "packages.yml", project / "package-lock.yml"):
+        owners = yaml.safe_load(path.read_bytes())["packages"] if path.exists() else []
+        write(path, yaml.safe_dump({"packages": [*owners, {"local": "other", "name": "other"}]}))
+
+
 def remove_settings(project, name):
     """Delete each entry of dbt_project.yml that has this name, with the lines indented below it."""
     path = project / "dbt_project.yml"
