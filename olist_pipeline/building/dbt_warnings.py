@@ -12,6 +12,18 @@ from typing import Any
 
 from olist_pipeline.paths import PROJECT_DIR, shown
 
+# The settings that dbt still reads outside `config:`. It reads any setting of a test there too.
+_OLDER_FORMS = (
+    "access",
+    "contract",
+    "docs",
+    "freshness",
+    "group",
+    "loaded_at_field",
+    "loaded_at_query",
+    "meta",
+    "tags",
+)
 _TEST_RESULTS = ("LogTestResult", "RunResultWarning", "RunResultWarningMessage")
 _SETTING_READ = re.compile(r"""config\.(?:get|require)\(\s*['"]([\w-]+)""")
 
@@ -120,7 +132,8 @@ def _known_settings(manifest: Any) -> set[str]:
     nodes = chain(manifest.nodes.values(), *manifest.disabled.values())
     code = [getattr(node, "raw_code", "") for node in nodes]
     code += [macro.macro_sql for macro in manifest.macros.values()]
-    return {*_SETTING_READ.findall("\n".join(code)), *_fields(ModelConfig)}
+    of_models = [field.name for field in dataclasses.fields(ModelConfig)]
+    return {*_SETTING_READ.findall("\n".join(code)), *of_models}
 
 
 def _unchecked_settings(manifest: Any, known: set[str]) -> Iterator[tuple[str, str]]:
@@ -136,13 +149,5 @@ def _unchecked_settings(manifest: Any, known: set[str]) -> Iterator[tuple[str, s
 
 
 def _is_read_outside_config(warning: Any) -> bool:
-    """dbt still reads some older forms, such as a bare `meta:`, and any setting of a test."""
-    from dbt.contracts.graph import unparsed
-
     is_of_test = warning.key_path.startswith("data_tests.")
-    entries = filter(dataclasses.is_dataclass, vars(unparsed).values())
-    return is_of_test or any(warning.key in _fields(entry) for entry in entries)
-
-
-def _fields(dataclass: Any) -> list[str]:
-    return [field.name for field in dataclasses.fields(dataclass)]
+    return is_of_test or warning.key in _OLDER_FORMS

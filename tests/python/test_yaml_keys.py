@@ -32,6 +32,9 @@ SLIPS = {
     "data_tests under config": ("data_tests: [unique]", "config: {data_tests: [unique]}", "data_tests"),
     "a model's setting": ("    columns:", "    config: {materialised: table}\n    columns:", "materialised"),
     "a setting outside config": ("    columns:", "    materialized: table\n    columns:", "materialized"),
+    "enabled outside config": ("    columns:", "    enabled: false\n    columns:", "enabled"),
+    "schema outside config": ("    columns:", "    schema: mine\n    columns:", "schema"),
+    "alias outside config": ("    columns:", "    alias: other\n    columns:", "alias"),
     "a test's setting": ("[unique]", "[{unique: {config: {severty: warn}}}]", "severty"),
 }  # fmt: skip
 
@@ -164,9 +167,17 @@ def test_a_setting_that_a_model_or_a_macro_reads_passes(project, warehouse):
 def test_older_forms_and_the_configs_of_dbt_duckdb_pass(project, warehouse):
     older = """
         version: 2
+        groups: [{name: mine, owner: {name: me}}]
+        sources:
+          - {name: a, schema: raw, tags: [old], loaded_at_field: day, freshness: {warn_after: {count: 1, period: day}}, tables: [{name: orders}]}
+          - {name: b, schema: raw, tables: [{name: orders, loaded_at_query: select now()}]}
         models:
           - name: mine
             meta: {owner: me}
+            access: public
+            contract: {enforced: false}
+            docs: {show: false}
+            group: mine
             config: {materialized: table, indexes: [{columns: [a]}], merge_update_condition: 'true'}
             columns:
               - {name: a, tests: [{accepted_values: {values: [1], severity: error}}], meta: {unit: kg}}
