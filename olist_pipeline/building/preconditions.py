@@ -4,13 +4,17 @@ import re
 from pathlib import Path
 from typing import Any
 
-from olist_pipeline.building.fingerprint import project_files
+from olist_pipeline.building.fingerprint import own_files
 from olist_pipeline.declaration import read_yaml
 from olist_pipeline.paths import PROJECT_DIR, shown
 
 _PATH_LINE = """path: "{{ env_var('OLIST_DATABASE', 'olist.duckdb') }}\""""
 # dbt passes over an editor's temporary files, whose names start with one of . # ~
-_DBT_FILE_NAME = re.compile(r"(?P<without_txt>[^.#~].*\.(sql|ya?ml))(?P<txt>\.txt)?", re.IGNORECASE)
+_DBT_FILE_NAME = re.compile(
+    r"(?P<without_txt>[^.#~].*\.(?P<type>sql|ya?ml|py|csv))(?P<txt>\.txt)?", re.IGNORECASE
+)
+# For the kinds of file in which dbt reads only certain blocks: one such block.
+_NEEDED_BLOCKS = {"macro": "macro", "generic_test": "test", "snapshot": "snapshot"}
 
 
 def stray_profile(draft: Path) -> list[str]:
@@ -51,10 +55,8 @@ def writes_outside(nodes: list[Any], draft: Path) -> list[str]:
 
 def unread_files() -> list[str]:
     """Find the files that are meant for dbt, but have the wrong name or are in the wrong folder."""
-    in_dbts_folders = set(project_files())
+    in_dbts_folders = set(own_files())
     tests_dir = PROJECT_DIR / "tests"
-    with read_yaml("dbt_project.yml") as project:
-        dbts_tests_dir = PROJECT_DIR / (project.get("test-paths") or ["tests"])[0]
 
     faults = []
     for path in sorted(in_dbts_folders.union(tests_dir.rglob("*"))):
@@ -63,12 +65,30 @@ def unread_files() -> list[str]:
             continue
         right_path = path.with_name(name["without_txt"])
         if path not in in_dbts_folders:
-            right_path = dbts_tests_dir / right_path.relative_to(tests_dir)
+            if name["type"].lower() in ("py", "csv"):  # These may belong to Python's tests.
+                continue
+            right_path = _dbts_tests_dir() / right_path.relative_to(tests_dir)
         if right_path != path:
             hint = " File Explorer may hide the .txt, which Notepad adds." if name["txt"] else ""
             faults.append(
                 f"dbt does not read {shown(path)}. Make it {shown(right_path)}, or move it to "
                 f"another folder if it is not meant for dbt.{hint}"
+            )
+    return faults
+
+
+def files_without_blocks(manifest: Any) -> list[str]:
+    """Find the files from which dbt gets nothing, such as a plain query in macros/."""
+    faults = []
+    for file in manifest.files.values():
+        block = _NEEDED_BLOCKS.get(file.parse_file_type)
+        is_ours = file.project_name == manifest.metadata.project_name
+        if block and is_ours and not file.macros and not file.nodes:
+            faults.append(
+                f"dbt runs nothing from {shown(file.path.original_file_path)}, since it has no "
+                f"{{% {block} %}} block. Add the block, or move the file: a plain query goes in the "
+                f"folder models as a model, in {shown(_dbts_tests_dir())} as a test, or in "
+                "analyses if it is not meant to run."
             )
     return faults
 
@@ -97,6 +117,11 @@ def lost_tests(manifest: Any) -> list[str]:
                 "remove the test."
             )
     return faults
+
+
+def _dbts_tests_dir() -> Path:
+    with read_yaml("dbt_project.yml") as project:
+        return Path(PROJECT_DIR, (project.get("test-paths") or ["tests"])[0])
 
 
 def _missing_references(test: Any, manifest: Any) -> list[str]:

@@ -13,6 +13,7 @@ from olist_pipeline.building.missing_refs import missing_refs
 from olist_pipeline.building.nodes import as_built, full_refresh_cause, table_of
 from olist_pipeline.building.preconditions import (
     empty_files,
+    files_without_blocks,
     lost_tests,
     stray_profile,
     unread_files,
@@ -83,7 +84,8 @@ class DbtProject:
     def check(self) -> None:
         """Refuse a project whose build would write outside the draft, or would leave work out."""
         faults = self._profile_faults or writes_outside(self._nodes, self._database)
-        faults = faults + unread_files() + empty_files(self._nodes) + lost_tests(self._manifest)
+        faults = faults + unread_files() + files_without_blocks(self._manifest)
+        faults += empty_files(self._nodes) + lost_tests(self._manifest)
         if faults:
             raise PipelineError("\n".join(faults))
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from commands import assert_refused, assert_succeeded, refresh
+from projects import add_package
 from support import SAMPLE, write
 
 pytestmark = pytest.mark.small_project
@@ -41,7 +42,44 @@ def test_the_message_gives_a_path_at_which_the_test_runs(
     assert "does not read" not in result.stderr
 
 
+@pytest.mark.parametrize("file", ["models/made.py", "seeds/zips.csv"])
+def test_a_python_model_or_a_seed_with_txt_added_is_refused(project, warehouse, file):
+    write(project / f"{file}.txt", "a\n1\n")
+    assert_refused(refresh(SAMPLE, warehouse, project=project), f"Make it {Path(file)},")
+
+
+@pytest.mark.parametrize(
+    ("file", "block"),
+    [
+        ("macros/wrong.sql", "macro"),
+        ("tests/dbt/generic/wrong.sql", "test"),
+        ("snapshots/wrong.sql", "snapshot"),
+    ],
+)
+def test_a_plain_query_where_dbt_needs_a_block_is_refused(project, warehouse, file, block):
+    write(project / file, FAILING_TEST)
+    for _ in range(2):
+        result = refresh(SAMPLE, warehouse, project=project)
+        assert_refused(result, f"dbt runs nothing from {Path(file)}", f"no {{% {block} %}} block")
+
+
+def test_files_from_which_dbt_gets_something_pass_and_so_do_a_packages(project, warehouse):
+    files = {
+        "snapshots/off.sql": "{% snapshot off %}{{ config(enabled=false, unique_key='a', strategy='check', check_cols='all') }} select 1 as a {% endsnapshot %}",
+        "tests/dbt/generic/mine.sql": "{% test mine(model) %} from {{ model }} {% endtest %}",
+        "macros/ignored.sql": FAILING_TEST,
+        ".dbtignore": "ignored.sql",
+    }  # fmt: skip
+    for name, text in files.items():
+        write(project / name, text)
+    add_package(project, {"macros/note.sql": "-- none yet", "seeds/old.csv.txt": "a"})
+    for _ in range(2):
+        assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+
+
 def test_other_files_pass(project, warehouse):
+    for file in ("tests/python/a.py.txt", "tests/a.csv", "tests/dbt/fixtures/a.sql"):
+        write(project / file, FAILING_TEST)
     for file in ("tests/notes.txt", "tests/._a.sql", "tests/a.sql/b.py", "models/a.txt", "a.sql"):
         write(project / file, FAILING_TEST)
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
