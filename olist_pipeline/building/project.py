@@ -73,10 +73,11 @@ class DbtProject:
             if node.relation_name and node.config.materialized != "table_function"
         ]
         self.relations = [as_built(node) for node in stored]
+        marts_folder = [self._manifest.metadata.project_name, "marts"]  # and not a package's
         self.marts = [
             table_of(node)
             for node in stored
-            if node.resource_type == "model" and node.fqn[1] == "marts"
+            if node.resource_type == "model" and node.fqn[:2] == marts_folder
         ]
         self.sources = [table_of(source) for source in self._manifest.sources.values()]
         self.all_tables = [table_of(node) for node in stored] + self.sources

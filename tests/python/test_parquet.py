@@ -11,7 +11,7 @@ from commands import (
     refresh,
     refresh_process,
 )
-from projects import SMALL_MARTS
+from projects import SMALL_MARTS, add_package
 from support import KNOWN_MARTS, MARTS, SAMPLE, edited, names_in, query, write
 
 
@@ -89,3 +89,11 @@ def test_a_mart_that_is_neither_a_table_nor_a_view_is_passed_over(project, wareh
     assert names_in(project / "out") == sorted(
         f"{name}.parquet" for name in [*SMALL_MARTS, "my_view"]
     )
+
+
+@pytest.mark.small_project
+def test_the_marts_of_a_package_are_not_exported(project, warehouse):
+    add_package(project, {"models/marts/theirs.sql": "select 1 as a"})
+    assert_succeeded(refresh(SAMPLE, warehouse, "--parquet", project / "out", project=project))
+    assert query(warehouse, "from theirs") == [(1,)]
+    assert names_in(project / "out") == [f"{name}.parquet" for name in SMALL_MARTS]
