@@ -13,7 +13,7 @@ _PATH_LINE = """path: "{{ env_var('OLIST_DATABASE', 'olist.duckdb') }}\""""
 _DBT_FILE_NAME = re.compile(
     r"(?P<without_txt>[^.#~].*\.(?P<type>sql|ya?ml|py|csv))(?P<txt>\.txt)?", re.IGNORECASE
 )
-# For the kinds of file in which dbt reads only certain blocks: one such block.
+# In these types of file, dbt reads nothing but blocks, such as {% macro %}.
 _NEEDED_BLOCKS = {"macro": "macro", "generic_test": "test", "snapshot": "snapshot"}
 
 
@@ -86,8 +86,8 @@ def files_without_blocks(manifest: Any) -> list[str]:
         if block and is_ours and not file.macros and not file.nodes:
             faults.append(
                 f"dbt runs nothing from {shown(file.path.original_file_path)}, since it has no "
-                f"{{% {block} %}} block. Add the block, or move the file: a plain query goes in the "
-                f"folder models as a model, in {shown(_dbts_tests_dir())} as a test, or in "
+                f"{{% {block} %}} block. Add the block, or move the file: a plain query goes in "
+                f"the folder models as a model, in {shown(_dbts_tests_dir())} as a test, or in "
                 "analyses if it is not meant to run."
             )
     return faults

@@ -85,8 +85,7 @@ class DbtProject:
     def check(self) -> None:
         """Refuse a project whose build would write outside the draft, or would leave work out."""
         faults = self._profile_faults or writes_outside(self._nodes, self._database)
-        faults = faults + unread_files() + files_without_blocks(self._manifest)
-        faults += empty_files(self._nodes) + lost_tests(self._manifest)
+        faults = faults + empty_files(self._nodes) + lost_tests(self._manifest)
         if faults:
             raise PipelineError("\n".join(faults))
 
@@ -153,7 +152,7 @@ class DbtProject:
         self._unit_tested.save()
 
     def _parse(self, parsed: Stamp) -> Any:
-        """Parse the project, and refuse a key, a setting or an entry that dbt would ignore.
+        """Parse the project, and refuse a file, a key, a setting or an entry that dbt would ignore.
 
         dbt's saved parse is reused only if it had no fault or warning, and nothing has changed
         since. Otherwise dbt can lose a test, and does not repeat a warning.
@@ -164,7 +163,10 @@ class DbtProject:
 
         turn_on_key_check()
         manifest = self._invoke(["parse", "--show-all-deprecations"]).result
-        if faults := ignored_entries(self._warnings, manifest):
+        # The files come first, because an unread one is often why an entry names nothing.
+        faults = unread_files() + files_without_blocks(manifest)
+        faults += ignored_entries(self._warnings, manifest)
+        if faults:
             raise PipelineError("\n".join(faults))
         if not other_warnings(self._warnings):
             parsed.save()

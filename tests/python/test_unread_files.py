@@ -48,6 +48,14 @@ def test_a_python_model_or_a_seed_with_txt_added_is_refused(project, warehouse, 
     assert_refused(refresh(SAMPLE, warehouse, project=project), f"Make it {Path(file)},")
 
 
+def test_an_added_txt_is_named_before_the_entry_that_then_names_nothing(project, warehouse):
+    write(project / "models" / "mine.sql.txt", "select 1 as a")
+    write(project / "models" / "mine.yml", "models: [{name: mine}]")
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_refused(result, "has no 'mine'")
+    assert result.stderr.strip().startswith(f"dbt does not read {Path('models/mine.sql.txt')}")
+
+
 @pytest.mark.parametrize(
     ("file", "block"),
     [
