@@ -139,6 +139,14 @@ def test_each_refresh_mentions_the_old_table_of_a_renamed_log(project, warehouse
     assert left_behind(result) == []
 
 
+def test_a_deleted_log_is_mentioned_though_it_was_alone_in_its_schema(project, warehouse):
+    log = project / "models" / "log.sql"
+    write(log, "{{ config(schema='mine') }}" + LOG)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    log.unlink()
+    assert left_behind(refresh(SAMPLE, warehouse, project=project)) == ["analytics_mine.log"]
+
+
 def test_a_log_of_plain_dbt_is_mentioned_unless_another_target_has_it(project, warehouse):
     database = shutil.copy(warehouse, project)
     profiles = project / "profiles.yml"

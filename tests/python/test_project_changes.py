@@ -143,6 +143,9 @@ def test_a_model_that_is_deleted_and_restored_has_its_tests_again(project, wareh
     result = refresh(SAMPLE, warehouse, project=project)
     assert_refused(result, "mine.yml: the project has no 'mine' among its models")
 
+    write(model, "select 1 as a")  # The project is now as it was at the last good refresh.
+    assert "1 tests passed" in refresh(SAMPLE, warehouse, project=project).stdout
+
     write(model, "select 1 as a union all select 1")
     assert_refused(refresh(SAMPLE, warehouse, project=project), "unique_mine_a", "failed on 1 row")
     write(model, "{{ config(enabled=false) }} select 1 as a")

@@ -60,8 +60,11 @@ def test_which_rows_are_refused(connection, column, rows, numbers):
     assert [number for number, _ in faults(connection, [column], rows)] == numbers
 
 
-def test_a_zero_doubles_nothing(connection):
-    assert faults(connection, ["rate"], "a=0|b=500|c=-200|d=-300|e=0") == []
+@pytest.mark.parametrize(
+    "rows", ["a=0|b=500|c=-200|d=-300|e=0", "a=0|b=500|c=-200|d=-100|e=-200|f=0"]
+)
+def test_a_zero_doubles_nothing(connection, rows):
+    assert faults(connection, ["rate"], rows) == []
 
 
 @pytest.mark.parametrize("label", ["All", "Total", "Soma"])
