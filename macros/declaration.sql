@@ -20,6 +20,7 @@
             'on_kaggle': node.meta.get('on_kaggle'),
             'decimal_mark': node.meta.get('decimal_mark'),
             'date_order': node.meta.get('date_order'),
+            'na_is': node.meta.get('na_is', 'missing' if node.meta.get('on_kaggle') else 'unstated'),
             'not_totals': as_list(node.meta.get('not_totals', [])),
             'key': key,
             'columns': columns,
@@ -64,7 +65,7 @@
 {% macro check_declaration(tables) -%}
     {%- set faults = [] -%}
     {%- for table in tables.values() -%}
-        {%- for entry in table.meta if entry not in ['file', 'key', 'on_kaggle', 'decimal_mark', 'date_order', 'not_totals'] -%}
+        {%- for entry in table.meta if entry not in ['file', 'key', 'on_kaggle', 'decimal_mark', 'date_order', 'na_is', 'not_totals'] -%}
             {%- do faults.append(table.name ~ ' has the unknown entry "' ~ entry ~ '"') -%}
         {%- endfor -%}
         {%- do faults.extend(notation_faults(table)) -%}
@@ -91,9 +92,13 @@
 {%- endmacro %}
 
 
-{#- What is wrong with a table's decimal_mark and date_order, as a list of messages. -#}
+{#- What is wrong with a table's decimal_mark, date_order and na_is, as a list of messages. -#}
 {% macro notation_faults(table) -%}
-    {%- set choices = {'decimal_mark': ['.', ','], 'date_order': ['day-first', 'month-first']} -%}
+    {%- set choices = {
+        'decimal_mark': ['.', ','],
+        'date_order': ['day-first', 'month-first'],
+        'na_is': ['text', 'missing'],
+    } -%}
     {%- set faults = [] -%}
     {%- for entry, values in choices.items() if entry in table.meta and table.meta[entry] not in values -%}
         {%- set written = '' if table.meta[entry] is none else table.meta[entry] -%}

@@ -47,7 +47,7 @@
     a letter and a digit.
 -#}
 {% macro lacks_olists_id(table, name) -%}
-    {%- set id = parse_text(raw_column(name)) -%}
+    {%- set id = parse_text(raw_column(name), table.na_is) -%}
     {%- set other_values -%}
         concat(''{% for other in table.columns if other != name %}, {{ raw_column(other) }}{% endfor %})
     {%- endset -%}

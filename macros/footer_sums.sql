@@ -6,12 +6,14 @@
     the row has no label, as when Excel's AutoSum has made it.
 -#}
 {% macro known_by_sum(table) %}
+    {#- The first column need not be declared, so nothing may have asked what an NA in it means. #}
+    {% set lacks_label = is_missing('first_value', 'text' if table.na_is == 'text' else 'missing') %}
     select
         {{ literal(table.file) }} as file_name,
         column_name,
         row_number,
         value,
-        case when {{ is_missing('first_value') }} then '' else {{ single_spaced('first_value') }} end as label,
+        case when {{ lacks_label }} then '' else {{ single_spaced('first_value') }} end as label,
         {{ list_literal(table.not_totals) }} as not_totals,
         'sum' as sign
     from ({{ number_cells(table, number_kinds()) }})

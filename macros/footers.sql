@@ -87,7 +87,7 @@
 -#}
 {% macro labels_with_total(table) %}
     {% set columns = ['#1'] %}
-    {% for name in columns_of_kind(table, ['text', 'keyword', 'id']) %}
+    {% for name in columns_of_kind(table, text_kinds()) %}
         {% do columns.append(raw_column(name)) %}
     {% endfor %}
     select {{ labels(table, columns) }}, false as is_last, false as lacks_id

@@ -37,13 +37,14 @@
                     {{ '_date_order,' if is_dated(rule.kind) }}
                 from {{ table.relation }} {{ date_order if is_dated(rule.kind) }}
             {% endset %}
-            {% set reading = [rule.kind, table.decimal_mark, table.date_order, table.on_kaggle] | join(' ') %}
+            {% set reading = [rule.kind, table.decimal_mark, table.date_order, table.na_is, table.on_kaggle] | join(' ') %}
             {% do groups.setdefault(reading, {'kind': rule.kind, 'table': table, 'cells': []}) %}
             {% do groups[reading].cells.append(cells) %}
         {% endfor %}
     {% endfor %}
 
     {% for group in groups.values() %}
+        {% set na_is = na_meaning(group.table, group.kind) %}
         select
             file_name,
             column_name,
@@ -51,21 +52,26 @@
             row_key,
             value,
             case
-                when {{ is_missing('value') }} then {{ why_required(group.table) }}
+                when {{ is_missing('value', na_is) }} then {{ why_required(group.table) }}
+                {%- if na_is == 'unstated' %}
+                    when {{ spells('value', na_words()) }}
+                        then 'this could be real text, as NA is for North America, or a missing value, as R writes it; '
+                            || 'in models/sources.yml, add one of these to the meta of this table: na_is: text, or na_is: missing'
+                {%- endif %}
                 when {{ is_error_cell('value') }}
                     then 'a spreadsheet''s error in place of a value; mend the formula, or take the value from the original file'
                 else {{ why_unreadable('value', group.kind, group.table) }}
             end as problem
         from ({{ group.cells | join('union all') }})
         where
-            {%- if group.kind in ('text', 'keyword') %}
-                {# A text that may be missing can only be wrong as an error cell. -#}
+            {%- if group.kind in ('text', 'keyword') and na_is != 'unstated' %}
+                {# Such a text, if it may be missing, can only be wrong as an error cell. -#}
                 (is_required or {{ could_be_error_cell('value') }}) and
             {%- endif %}
             {# A `case`, unlike an `and`, makes sure that only unread values meet the slow second test. -#}
             case
-                when {{ parse('value', group.kind, group.table.decimal_mark) }} is null
-                    then is_required or not {{ is_missing('value') }}
+                when {{ parse('value', group.kind, group.table) }} is null
+                    then is_required or not {{ is_missing('value', na_is) }}
             end
         {{ 'union all' if not loop.last }}
     {% endfor %}
@@ -137,9 +143,10 @@
     {%- if table.columns[name].required -%}
         {{ parse_column(table, name) }}
     {%- else -%}
+        {%- set na_is = na_meaning(table, table.columns[name].kind) -%}
         coalesce(
             ({{ parse_column(table, name) }})::varchar,
-            case when {{ is_missing(raw_column(name)) }} then '' end
+            case when {{ is_missing(raw_column(name), na_is) }} then '' end
         )
     {%- endif -%}
 {%- endmacro %}

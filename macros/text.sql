@@ -5,8 +5,26 @@
 
 
 {#- What databases, scripts and spreadsheets write for a missing value, as a pattern. -#}
-{% macro missing_markers() -%}
-    NULL|null|\(null\)|\\N|NA|<NA>|N/A|#N/A|#N/D|NaN|nan|NaT|None
+{% macro missing_markers(with_na_words) -%}
+    NULL|null|\(null\)|\\N|<NA>|N/A|#N/A|#N/D{{ '|' ~ na_words() if with_na_words }}
+{%- endmacro %}
+
+
+{#- The markers that can also be real text, as a pattern: NA is North America, and Nat is a name. -#}
+{% macro na_words() -%}
+    NA|NaN|nan|NaT|None
+{%- endmacro %}
+
+
+{#- The kinds whose values are words, such as a name or a code. -#}
+{% macro text_kinds() -%}
+    {%- do return(['text', 'keyword', 'id']) -%}
+{%- endmacro %}
+
+
+{#- What the na_words() are in a column of this kind: text, missing, or unstated, which is refused. -#}
+{% macro na_meaning(table, kind) -%}
+    {%- do return(table.na_is if kind in text_kinds() else 'missing') -%}
 {%- endmacro %}
 
 
@@ -36,8 +54,8 @@
     True for an empty value, a marker of a missing one, MySQL's zero date, or the dot that statistics
     programs write. Ask this only of a value that parse() does not read: as a text, a dot stays.
 -#}
-{% macro is_missing(column) -%}
-    coalesce({{ spells(column, '|\\.|0000-00-00[ T0:.]*|' ~ missing_markers()) }}, true)
+{% macro is_missing(column, na_is) -%}
+    coalesce({{ spells(column, '|\\.|0000-00-00[ T0:.]*|' ~ missing_markers(na_is == 'missing')) }}, true)
 {%- endmacro %}
 
 
@@ -57,10 +75,10 @@
 {%- endmacro %}
 
 
-{#- A raw value without its padding, or null if it is missing or an error cell. -#}
-{% macro parse_text(column) -%}
+{#- A raw value without its padding, or null if it is missing, may be missing, or is an error cell. -#}
+{% macro parse_text(column, na_is) -%}
     case
-        when {{ spells(column, '|' ~ missing_markers() ~ '|' ~ error_markers()) }} then null
+        when {{ spells(column, '|' ~ missing_markers(na_is != 'text') ~ '|' ~ error_markers()) }} then null
         when {{ is_bare(column) }} then {{ column }}
         else trim({{ column }}, '{{ padding() }}')
     end

@@ -13,9 +13,10 @@
         select
             {%- for name, rule in table.columns.items() %}
                 {%- set column = raw_column(name) %}
+                {%- set missing = is_missing(column, na_meaning(table, rule.kind)) %}
                 coalesce(
                     {{ parse_column(table, name) }},
-                    case when {{ 'true' if rule.required else 'not ' ~ is_missing(column) }} then error(concat(
+                    case when {{ 'true' if rule.required else 'not ' ~ missing }} then error(concat(
                         {{ literal('Cannot read raw.' ~ table.name ~ '.' ~ name ~ ': "') }},
                         left({{ column }}, 80),
                         '". The view input_problems lists every such value.'
@@ -41,7 +42,7 @@
 
 {#- One column of a raw table, read as sources.yml declares it. A bad value is null. -#}
 {% macro parse_column(table, name) -%}
-    {{ parse(raw_column(name), table.columns[name].kind, table.decimal_mark) }}
+    {{ parse(raw_column(name), table.columns[name].kind, table) }}
 {%- endmacro %}
 
 
@@ -54,22 +55,22 @@
 
 
 {#- A raw value as one of the project's kinds of value, or null if it is missing or not of that kind. -#}
-{% macro parse(column, kind, decimal_mark) -%}
+{% macro parse(column, kind, table) -%}
     {%- set pad = '[' ~ padding() ~ ']*' -%}
     {%- if kind == 'comment' -%}
         {#- A customer's "N/a" is a comment. Only an exact marker, such as NULL, is a missing value. -#}
-        case when not regexp_full_match({{ column }}, '{{ missing_markers() }}') then {{ column }} end
+        case when not regexp_full_match({{ column }}, '{{ missing_markers(true) }}') then {{ column }} end
     {%- elif kind == 'text' -%}
-        {{ parse_text(column) }}
+        {{ parse_text(column, table.na_is) }}
     {%- elif kind == 'keyword' -%}
-        lower({{ parse_text(column) }})
+        lower({{ parse_text(column, table.na_is) }})
     {%- elif kind == 'id' -%}
         case
             {# A quick path for Olist's own ids. '0' sorts after '#', so no error cell such as #REF! takes it. -#}
             when strlen({{ column }}) = 32 and {{ is_bare(column, '0') }}
                 then {{ column }}
             {# A spreadsheet rounds an id that looks like a number to 1.23E+31, and a script to 1.23e+31. -#}
-            when not regexp_matches({{ column }}, '(?i)\d([.,]\d+e[+-]?|e\+)\d') then {{ parse_text(column) }}
+            when not regexp_matches({{ column }}, '(?i)\d([.,]\d+e[+-]?|e\+)\d') then {{ parse_text(column, table.na_is) }}
         end
     {%- elif kind == 'status' -%}
         {{ parse_choice(column, all_statuses()) }}
@@ -84,7 +85,7 @@
     {%- elif kind == 'score' -%}
         try_cast(regexp_extract({{ column }}, '^{{ pad }}([1-5])([.,]00?)?{{ pad }}$', 1) as integer)
     {%- elif kind in number_kinds() -%}
-        {{ parse_number(column, kind, decimal_mark) }}
+        {{ parse_number(column, kind, table.decimal_mark) }}
     {%- elif kind == 'flag' -%}
         {{ parse_flag(column) }}
     {%- elif kind == 'coordinate' -%}

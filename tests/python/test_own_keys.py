@@ -47,7 +47,7 @@ def test_a_blank_part_of_a_key_may_be_allowed_but_not_repeated(connection):
     rows = [("2018-01", None, "100"), ("2018-01", "SP", "1"), ("2018-02", None, "1")]
     assert faults(connection, "goals", *rows) == []
     repeated = "the same key is on more than one row"
-    assert faults(connection, "goals", *rows, ("01/2018", " NA", "100")) == [
+    assert faults(connection, "goals", *rows, ("01/2018", " N/A", "100")) == [
         (number, "2018-01-01 + ", repeated) for number in (1, 4)
     ]
 
