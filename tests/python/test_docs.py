@@ -31,6 +31,7 @@ from support import (
     posix_only,
     query,
     replace_in,
+    set_aside,
     windows_only,
     write,
 )
@@ -131,6 +132,10 @@ def recipe(title, language):
     return [block for block in code_blocks("docs/recipes.md", language) if block in section]
 
 
+def run_python(project, line):
+    return run(sys.executable, *shlex.split(line)[1:], cwd=project)
+
+
 @pytest.mark.small_project
 def test_a_new_mart_of_any_kind_builds_without_a_contract(project, warehouse):
     for kind in ("table", "incremental"):
@@ -201,6 +206,18 @@ def test_a_stale_incremental_model_fails_until_a_full_refresh(project, data, war
     assert query(warehouse, "select distinct new from agg_daily_freight") == [(1,)]
 
 
+@pytest.mark.small_project
+def test_the_incremental_recipe_refuses_a_null_key(project, warehouse):
+    for block in recipe("Add an incremental model", "sql|yaml"):
+        follow(project, block)
+    model = project / "models" / "marts" / "agg_daily_freight.sql"
+    replace_in(
+        model, "    order_date,", "    if(year(order_date) = 2018, order_date, null) as order_date,"
+    )
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_refused(result, "not_null_agg_daily_freight_order_date")
+
+
 @needs_marts("last_refresh")
 def test_a_log_keeps_its_rows_through_each_change_in_its_recipe(project, data):
     database = project / "olist.duckdb"
@@ -229,8 +246,12 @@ def test_a_log_keeps_its_rows_through_each_change_in_its_recipe(project, data):
     assert query(database, "from delivery_log order by all") == rows
 
     replace_in(model, "as order_count", "as orders")
+    (project / "dev").mkdir()
+    copy = shutil.copy(database, project / "dev")
+    assert_succeeded(run_python(project, command.replace("olist.duckdb", "dev/olist.duckdb")))
+    assert_succeeded(refresh(data, copy, project=project))
     assert_refused(refresh(data, database, project=project), "out of sync")
-    assert_succeeded(run(sys.executable, *shlex.split(command)[1:], cwd=project))
+    assert_succeeded(run_python(project, command))
     refreshed()
     assert query(database, "select latest_purchase_at, orders from delivery_log order by 1") == rows
 
@@ -255,6 +276,33 @@ def test_a_snapshot_that_is_renamed_with_its_table_goes_on(project, warehouse):
     execute(warehouse, "alter table analytics.seller_history rename to new_name")
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     assert query(warehouse, "from new_name order by all") == before
+
+
+@pytest.mark.small_project
+def test_set_aside_can_be_listed_and_emptied_and_a_backup_restored(project, warehouse, tmp_path):
+    def rename_model(old, new):
+        (project / "models" / f"{old}.sql").rename(project / "models" / f"{new}.sql")
+        assert_succeeded(refresh(SAMPLE, database, project=project))
+
+    database = shutil.copy(warehouse, project)
+    write(project / "models" / "log.sql", "{{ config(materialized='incremental') }} select 1 as a")
+    write(project / "models" / "first.sql", "select 1 as a")
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    rename_model("first", "second")
+    backup = shutil.copy(database, tmp_path)
+
+    list_all, drop_all = code_blocks("docs/safe-refresh.md", "sh")[0].splitlines()
+    assert "analytics_first_" in run_python(project, list_all).stdout
+    assert_succeeded(run_python(project, drop_all))
+    assert set_aside(database) == {}
+    rename_model("second", "third")
+    assert list(set_aside(database)) == ["analytics_second"]
+
+    os.remove(database)
+    shutil.copy(backup, project)
+    assert query(database, "select count(*) from log, second") == [(2,)]
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    assert query(database, "select count(*) from log") == [(3,)]
 
 
 def test_the_tours_plain_casts_give_what_staging_does(sample_warehouse):
