@@ -29,7 +29,7 @@ _SETTING_READ = re.compile(r"""config\.(?:get|require)\(\s*['"]([\w-]+)""")
 
 
 def turn_on_key_check() -> None:
-    """Make dbt warn of each key that it does not know, even if warn_error_options silences it.
+    """Make dbt warn of each key that it does not know, and let no silenced warning hide a fault.
 
     dbt has no option for this, so these are private names. test_yaml_keys.py fails if they change.
     """

@@ -40,6 +40,7 @@ def _like_a_new_process(command, env=None):
     """Capture the output, and afterwards release all that the end of a process would."""
     import dbt.cli.main  # noqa: F401  (dbt's modules import each other, and this one must be first)
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+    from dbt.deprecations import reset_deprecations
     from dbt_common.behavior_flags import BehaviorFlagRendered
     from dbt_common.events.event_manager_client import cleanup_event_logger
     from dbt_common.tests import enable_test_caching
@@ -61,6 +62,7 @@ def _like_a_new_process(command, env=None):
         finally:
             DuckDBConnectionManager.close_all_connections()
             cleanup_event_logger()
+            reset_deprecations()
             gc.collect(0)  # the objects of this run, which may hold a connection
             gc.enable()
     result.stdout, result.stderr = stdout.getvalue(), stderr.getvalue()

@@ -98,7 +98,9 @@ def test_each_way_of_naming_a_table_is_found_and_nothing_else(project, warehouse
     assert_refused(result, "{{ ref('dim_sellers') }}")
     named = re.findall(r" in (\S+) names analytics.dim_sellers without", result.stderr)
     assert sorted(Path(file).as_posix() for file in named) == sorted(FAULTS)
-    assert len(result.stderr.strip().splitlines()) == len(FAULTS) + 1, result.stderr
+    lines = result.stderr.strip().splitlines()
+    not_from_dbt = [line for line in lines if "microbatch model" not in line]  # of which dbt warns
+    assert len(not_from_dbt) == len(FAULTS) + 1, result.stderr
 
 
 def test_the_cause_is_named_when_dbt_fails_because_of_it(project, database):
