@@ -60,27 +60,17 @@ def project_fingerprint() -> bytes:
     return digest.hexdigest().encode()
 
 
-def project_files() -> list[Path]:
-    """Each file that dbt may read, with those of the installed packages."""
+def project_files(with_packages: bool = True) -> list[Path]:
+    """Each file that dbt may read."""
     with read_yaml("dbt_project.yml") as project:
-        packages = project.get("packages-install-path", "dbt_packages")
-    return own_files() + _files_below(packages)
-
-
-def own_files() -> list[Path]:
-    """Each file of this project itself that dbt may read."""
-    paths = [*PROJECT_DIR.glob("*.yml"), PROJECT_DIR / ".dbtignore"]
-    paths = [path for path in paths if path.is_file()]
-    with read_yaml("dbt_project.yml") as project:
+        folders = [project.get("packages-install-path", "dbt_packages")] if with_packages else []
         for setting, default in _FOLDER_SETTINGS.items():
-            for folder in project.get(setting, default):
-                paths += _files_below(folder)
-    return paths
+            folders += project.get(setting, default)
 
-
-def _files_below(folder: str) -> list[Path]:
-    walk = os.walk(PROJECT_DIR / folder, followlinks=True)
-    paths = [Path(parent, name) for parent, _, names in walk for name in names]
+    paths = [*PROJECT_DIR.glob("*.yml"), PROJECT_DIR / ".dbtignore"]
+    for folder in folders:
+        for parent, _, names in os.walk(PROJECT_DIR / folder, followlinks=True):
+            paths += [Path(parent, name) for name in names]
     return [path for path in paths if path.is_file()]
 
 

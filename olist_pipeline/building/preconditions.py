@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from olist_pipeline.building.fingerprint import own_files
+from olist_pipeline.building.fingerprint import project_files
 from olist_pipeline.declaration import read_yaml
 from olist_pipeline.paths import PROJECT_DIR, shown
 
@@ -55,7 +55,7 @@ def writes_outside(nodes: list[Any], draft: Path) -> list[str]:
 
 def unread_files() -> list[str]:
     """Find the files that are meant for dbt, but have the wrong name or are in the wrong folder."""
-    in_dbts_folders = set(own_files())
+    in_dbts_folders = set(project_files(with_packages=False))
     tests_dir = PROJECT_DIR / "tests"
 
     faults = []
