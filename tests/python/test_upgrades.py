@@ -12,7 +12,7 @@ from support import MARTS, ROOT, SAMPLE, contents, execute, query, replace_in, s
 from test_user_objects import OWN_OBJECTS, SNAPSHOT
 
 # Commits that users may have built a warehouse with, and the format that each wrote.
-FORMATS = {"7bc1405": 1, "eb07ad6": 2, "253a309": 3, "c301545": 4, "62e8a86": 4}
+FORMATS = {"7bc1405": 1, "eb07ad6": 2, "253a309": 3, "c301545": 4, "7e1b35e": 4, "62e8a86": 4}
 
 
 @pytest.mark.parametrize(
