@@ -7,6 +7,7 @@ import sysconfig
 from pathlib import Path
 
 from in_process import run_dbt, run_script
+from support import SAMPLE
 
 SUMMARY_TITLE = "Résumé prêt pour le dashboard"
 
@@ -103,3 +104,11 @@ def assert_refused(result, *phrases):
     for phrase in phrases:
         assert str(phrase) in result.stderr, result.stderr
     assert result.stderr.splitlines()[-1].startswith("The warehouse was not changed")
+
+
+def assert_refused_every_time(project, warehouse, *phrases):
+    """A second refresh could reuse dbt's saved parse, which does not repeat a warning."""
+    for _ in range(2):
+        result = refresh(SAMPLE, warehouse, project=project)
+        assert_refused(result, *phrases)
+        assert "deprecat" not in result.stderr.lower()

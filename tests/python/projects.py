@@ -8,7 +8,7 @@ import duckdb
 import pytest
 import yaml
 from commands import assert_succeeded, refresh
-from support import ROOT, SAMPLE, code_blocks, replace_in, write
+from support import ROOT, SAMPLE, code_blocks, replace_in, write, write_all
 
 from olist_pipeline.declaration import declared_tables
 
@@ -96,8 +96,7 @@ def copy_small_project(target):
     declaration = sources.read_text(encoding="utf-8")
     for folder in ("models", "seeds", "snapshots", "tests"):
         shutil.rmtree(target / folder, ignore_errors=True)
-    for name, sql in SMALL_MODELS.items():
-        write(target / "models" / name, sql)
+    write_all(target / "models", SMALL_MODELS)
     write(sources, declaration)
     _use_small_settings(target)
     return target
@@ -129,8 +128,7 @@ def add_to_project(project, text):
 
 def add_package(project, files):
     """Install a package named other, as `dbt deps` would."""
-    for name, text in {"dbt_project.yml": "name: other", **files}.items():
-        write(project / "dbt_packages" / "other" / name, text)
+    write_all(project / "dbt_packages" / "other", {"dbt_project.yml": "name: other", **files})
     for path in (project / "packages.yml", project / "package-lock.yml"):
         owners = yaml.safe_load(path.read_bytes())["packages"] if path.exists() else []
         write(path, yaml.safe_dump({"packages": [*owners, {"local": "other", "name": "other"}]}))

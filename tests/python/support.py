@@ -44,6 +44,11 @@ def write(path, text):
     path.write_text(text, encoding="utf-8")
 
 
+def write_all(project, files):
+    for name, text in files.items():
+        write(project / name, text)
+
+
 def replace_in(path, old, new):
     text = path.read_text(encoding="utf-8")
     assert old in text

@@ -11,7 +11,7 @@ import duckdb
 import pytest
 from commands import assert_refused, assert_succeeded, refresh
 from expected import read_csv
-from support import SAMPLE, query, replace_in, write
+from support import SAMPLE, query, replace_in, write, write_all
 
 from olist_pipeline.sql_text import names_in
 
@@ -71,11 +71,6 @@ NO_FAULTS = {
 }  # fmt: skip
 
 
-def write_all(project, files):
-    for name, text in files.items():
-        write(project / name, text)
-
-
 def test_a_mart_without_ref_is_not_published_until_it_follows_the_message(
     project, warehouse, other_data
 ):
@@ -98,9 +93,9 @@ def test_each_way_of_naming_a_table_is_found_and_nothing_else(project, warehouse
     assert_refused(result, "{{ ref('dim_sellers') }}")
     named = re.findall(r" in (\S+) names analytics.dim_sellers without", result.stderr)
     assert sorted(Path(file).as_posix() for file in named) == sorted(FAULTS)
-    lines = result.stderr.strip().splitlines()
-    not_from_dbt = [line for line in lines if "microbatch model" not in line]  # of which dbt warns
-    assert len(not_from_dbt) == len(FAULTS) + 1, result.stderr
+    # dbt warns of each of the two microbatch models, in two lines.
+    assert result.stderr.count("Warning from dbt: The microbatch model") == 2
+    assert len(result.stderr.strip().splitlines()) == len(FAULTS) + 1 + 4, result.stderr
 
 
 def test_the_cause_is_named_when_dbt_fails_because_of_it(project, database):

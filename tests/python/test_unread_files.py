@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import pytest
-from commands import assert_refused, assert_succeeded, refresh
+from commands import assert_refused, assert_refused_every_time, assert_succeeded, refresh
 from projects import add_package
-from support import SAMPLE, write
+from support import SAMPLE, write, write_all
 
 pytestmark = pytest.mark.small_project
 
@@ -66,9 +66,9 @@ def test_an_added_txt_is_named_before_the_entry_that_then_names_nothing(project,
 )
 def test_a_plain_query_where_dbt_needs_a_block_is_refused(project, warehouse, file, block):
     write(project / file, FAILING_TEST)
-    for _ in range(2):
-        result = refresh(SAMPLE, warehouse, project=project)
-        assert_refused(result, f"dbt runs nothing from {Path(file)}", f"no {{% {block} %}} block")
+    assert_refused_every_time(
+        project, warehouse, f"dbt runs nothing from {Path(file)}", f"no {{% {block} %}} block"
+    )
 
 
 def test_files_from_which_dbt_gets_something_pass_and_so_do_a_packages(project, warehouse):
@@ -78,8 +78,7 @@ def test_files_from_which_dbt_gets_something_pass_and_so_do_a_packages(project, 
         "macros/ignored.sql": FAILING_TEST,
         ".dbtignore": "ignored.sql",
     }  # fmt: skip
-    for name, text in files.items():
-        write(project / name, text)
+    write_all(project, files)
     add_package(project, {"macros/note.sql": "-- none yet", "seeds/old.csv.txt": "a"})
     for _ in range(2):
         assert_succeeded(refresh(SAMPLE, warehouse, project=project))

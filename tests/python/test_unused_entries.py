@@ -3,18 +3,13 @@
 from pathlib import Path
 
 import pytest
-from commands import assert_refused, assert_succeeded, refresh
+from commands import assert_refused_every_time, assert_succeeded, refresh
 from projects import add_settings, add_to_project
-from support import SAMPLE, query, replace_in, write
+from support import SAMPLE, query, replace_in, write, write_all
 
 pytestmark = pytest.mark.small_project
 
 ZIPS = "zip\n01310\n"
-
-
-def assert_refused_every_time(project, warehouse, *phrases):
-    for _ in range(2):
-        assert_refused(refresh(SAMPLE, warehouse, project=project), *phrases)
 
 
 def test_a_renamed_folder_of_seeds_does_not_lose_its_types(project, warehouse):
@@ -79,8 +74,7 @@ def test_honest_work_passes_with_no_warning(project, warehouse):
         "analyses/question.yml": "analyses: [{name: question, description: How many?}]",
         "snapshots/kept.yml": "snapshots: [{name: kept, relation: ref('dim_sellers'), config: {unique_key: seller_id, strategy: check, check_cols: all, hard_deletes: new_record}}]",
     }  # fmt: skip
-    for name, text in files.items():
-        write(project / name, text)
+    write_all(project, files)
     for _ in range(2):
         result = refresh(SAMPLE, warehouse, project=project)
         assert (result.returncode, result.stderr) == (0, "")

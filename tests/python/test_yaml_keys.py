@@ -4,7 +4,13 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
-from commands import assert_refused, assert_succeeded, refresh, refresh_process
+from commands import (
+    assert_refused,
+    assert_refused_every_time,
+    assert_succeeded,
+    refresh,
+    refresh_process,
+)
 from projects import add_settings, add_to_sources
 from support import SAMPLE, replace_in, write
 
@@ -73,18 +79,15 @@ def project(project):
     return project
 
 
-def assert_refused_every_time(project, warehouse, file, key):
-    for _ in range(2):
-        result = refresh(SAMPLE, warehouse, project=project)
-        assert_refused(result, f"{Path(file)}: ", f"key '{key}'")
-        assert "deprecat" not in result.stderr.lower()
+def assert_key_refused(project, warehouse, file, key):
+    assert_refused_every_time(project, warehouse, f"{Path(file)}: ", f"key '{key}'")
 
 
 @pytest.mark.parametrize("slip", SLIPS)
 def test_a_slip_is_refused_every_time(project, warehouse, slip):
     right, wrong, key = SLIPS[slip]
     write(project / "models" / "mine.yml", SOUND.replace(right, wrong))
-    assert_refused_every_time(project, warehouse, "models/mine.yml", key)
+    assert_key_refused(project, warehouse, "models/mine.yml", key)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +99,7 @@ def test_a_misspelt_setting_is_refused_until_it_is_corrected(
     project, warehouse, file, sound, right, wrong
 ):
     write(project / file, sound.replace(right, wrong))
-    assert_refused_every_time(project, warehouse, file, wrong)
+    assert_key_refused(project, warehouse, file, wrong)
     write(project / file, sound)
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
 
@@ -107,7 +110,7 @@ def test_a_misspelt_setting_is_refused_until_it_is_corrected(
 def test_a_misspelt_setting_of_a_folder_is_refused(project, warehouse, line):
     add_settings(project, line)
     key = line.partition(":")[0].removeprefix("+")
-    assert_refused_every_time(project, warehouse, "dbt_project.yml", key)
+    assert_key_refused(project, warehouse, "dbt_project.yml", key)
 
 
 def test_a_slip_after_a_good_refresh_is_refused_in_a_new_process(project, warehouse):
@@ -135,7 +138,7 @@ def test_a_misspelt_config_in_the_sources_is_refused(project, data, warehouse, e
 def test_a_second_flags_entry_is_refused(project, warehouse):
     settings = project / "dbt_project.yml"
     write(settings, settings.read_text(encoding="utf-8") + "flags: {fail_fast: true}\n")
-    assert_refused_every_time(project, warehouse, "dbt_project.yml", "flags")
+    assert_key_refused(project, warehouse, "dbt_project.yml", "flags")
 
 
 def test_silenced_warnings_do_not_turn_the_check_off(project, warehouse):
