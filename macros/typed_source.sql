@@ -13,10 +13,10 @@
         select
             {%- for name, rule in table.columns.items() %}
                 {%- set column = raw_column(name) %}
-                {%- set missing = is_missing(column, na_meaning(table, rule.kind)) %}
+                {%- set na_is = na_meaning(table, rule.kind) %}
                 coalesce(
                     {{ parse_column(table, name) }},
-                    case when {{ 'true' if rule.required else 'not ' ~ missing }} then error(concat(
+                    case when {{ 'true' if rule.required else 'not ' ~ is_missing(column, na_is) }} then error(concat(
                         {{ literal('Cannot read raw.' ~ table.name ~ '.' ~ name ~ ': "') }},
                         left({{ column }}, 80),
                         '". The view input_problems lists every such value.'
