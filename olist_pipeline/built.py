@@ -21,7 +21,7 @@ class Built(NamedTuple):
     materialization: str | None = "table"  # None if release 3.0.0 built it, and did not say
     code: str = ""
     is_published: bool = True  # False if only plain dbt has built it
-    settings: str | None = None  # as JSON, or None if no refresh has recorded them
+    settings: str | None = None  # their hash, or None if no refresh has recorded them
 
     @property
     def keeps_history(self) -> bool:

@@ -1,6 +1,8 @@
 """What dbt does with a node of the project: where it stores it, and when it starts it again."""
 
+import hashlib
 import json
+from datetime import date
 from typing import Any
 
 from olist_pipeline.built import Built
@@ -24,10 +26,15 @@ def as_built(node: Any) -> Built:
 
 
 def _settings_of(node: Any) -> str:
-    """The settings as they are written in SQL, YAML and dbt_project.yml, sorted by name."""
+    """A hash of the settings that dbt uses. Their text could show a password from env_var()."""
     # In YAML a key can be a number, and only keys that are all text can be sorted.
-    with_text_keys = json.loads(json.dumps(node.unrendered_config, default=str, skipkeys=True))
-    return json.dumps(with_text_keys, sort_keys=True)
+    with_text_keys = json.loads(json.dumps(node.config.to_dict(), default=_as_text, skipkeys=True))
+    return hashlib.sha256(json.dumps(with_text_keys, sort_keys=True).encode()).hexdigest()
+
+
+def _as_text(value: object) -> str:
+    """A date or a time is written as dbt's saved parse has it, so that both give the same hash."""
+    return value.isoformat() if isinstance(value, date) else str(value)
 
 
 def full_refresh_cause(node: Any, has_option: bool) -> str | None:

@@ -28,7 +28,7 @@ snapshots:
 def copies_made(project, database, day=1):
     result = refresh(SAMPLE, database, project=project, env={"DAY": str(day)})
     assert_succeeded(result)
-    return result.stdout.count("it holds history, and its model has changed")
+    return (result.stdout + result.stderr).count("it holds history, and its model has changed")
 
 
 @pytest.mark.parametrize("file", ["models/marts/log.yml", "dbt_project.yml"])
@@ -91,16 +91,49 @@ def test_a_log_that_returns_with_other_settings_is_copied(project, warehouse):
     assert copies_made(project, warehouse, day=2) == 1
 
 
-@pytest.mark.parametrize("meta", ["{since: 2018-01-01}", "{2018: first, name: São Paulo}"])
-def test_settings_of_any_type_are_the_same_in_a_saved_parse(project, warehouse, meta):
-    write(project / "models" / "log.sql", LOG)
-    write(
-        project / "models" / "log.yml",
-        LOG_YAML.replace("config: {", f"config: {{access: public, tags: [a, b], meta: {meta}, "),
-    )
+def test_settings_of_any_type_are_the_same_in_a_saved_parse_and_a_new_one(project, warehouse):
+    metas = ["{since: 2018-01-01}", "{at: 2018-01-01 10:00:00}", "{2018: first, name: São Paulo}"]
+    for number, meta in enumerate(metas):
+        settings = f"config: {{access: public, tags: [a, b, c, d], meta: {meta}, "
+        entry = LOG_YAML.replace("config: {", settings).replace("log", f"log_{number}")
+        write(project / "models" / f"log_{number}.sql", LOG)
+        write(project / "models" / f"log_{number}.yml", entry)
     for _ in range(2):
         assert_succeeded(refresh_process(SAMPLE, warehouse, project=project))
+    write(project / "models" / "another.sql", "select 1 as a")
+    assert copies_made(project, warehouse) == 0
     assert set_aside(warehouse) == {}
+
+
+def test_a_variable_and_a_folders_hook_are_settings_too(project, warehouse):
+    logs = {
+        "by_variable": "{{ config(materialized='incremental', unique_key=var('log_key')) }}",
+        "hooked/by_hook": "{{ config(materialized='incremental', post_hook='select 1') }}",
+    }
+    for name, config in logs.items():
+        write(project / "models" / "marts" / f"{name}.sql", config + LOG)
+    settings = project / "dbt_project.yml"
+    replace_in(settings, "vars:\n", "vars:\n  log_key: [state, day]\n")
+    add_settings(project, "hooked: {+post-hook: select 2}")
+    assert [copies_made(project, warehouse, day) for day in (1, 2)] == [0, 0]
+
+    replace_in(settings, "[state, day]", "state")
+    replace_in(settings, "select 2", "select 3")
+    assert [copies_made(project, warehouse, day) for day in (3, 4)] == [2, 0]
+    assert query(warehouse, "from by_variable") == [("SP", 4)]
+    old_rows = [("SP", 1), ("SP", 2)]
+    assert set_aside(warehouse) == {
+        "analytics_by_variable": old_rows,
+        "analytics_by_hook": old_rows,
+    }
+
+
+def test_a_password_in_a_setting_does_not_reach_the_warehouse(project, warehouse):
+    config = "{{ config(materialized='incremental', meta={'password': env_var('PASSWORD')}) }}"
+    write(project / "models" / "log.sql", config + LOG)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project, env={"PASSWORD": "sesame"}))
+    [record] = query(warehouse, "from raw_meta.project_tables where relation_name = 'log'")
+    assert "sesame" not in str(record)
 
 
 def test_a_folders_hook_with_this_makes_no_history(project, warehouse):
