@@ -20,14 +20,16 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
         console.print_warnings(load.warnings)
 
         steps.check_before_build(workspace, load, options.parquet)
-        set_aside_notes = making_room.for_models(workspace, options.full_refresh)
+        set_aside_notes, histories = making_room.for_models(workspace, options.full_refresh)
         build = steps.build(workspace, load, options.full_refresh, options.verbose)
         console.print_build(build)
 
+        copies = steps.keep_history(workspace, histories)
         summary, last_summary = steps.summarize(workspace, load)
         export_notes = steps.publish(workspace, options.parquet)
 
-    console.print_notes(load.notes + set_aside_notes + export_notes)
+    console.print_notes(load.notes + set_aside_notes + copies.notes + export_notes)
+    console.print_warnings(copies.warnings)
     if last_summary is not None:
         console.print_changes(summary, last_summary)
     console.print_summary(summary.total)

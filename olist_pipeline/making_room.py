@@ -3,6 +3,7 @@
 from olist_pipeline.built import Built
 from olist_pipeline.database import Relation, raw_table
 from olist_pipeline.publishing import catalog, set_aside
+from olist_pipeline.publishing.history import History
 from olist_pipeline.publishing.record import read_record, updated, write_record
 from olist_pipeline.reading.delivery import Delivery, loaded_tables
 from olist_pipeline.workspace import Workspace
@@ -14,7 +15,7 @@ def for_files(workspace: Workspace, delivery: Delivery) -> list[str]:
     wanted = [Built(table, "file") for table in tables]
     record = [Built(table, "file") for table in loaded_tables(connection)]
 
-    notes = set_aside.copy_before_takeover(connection, record, wanted)
+    notes = set_aside.copy_all(connection, set_aside.reasons_to_copy(record, wanted))
     if any(entry not in wanted for entry in record):
         sources = workspace.wait_for_dbt().sources
         notes += set_aside.move_unwanted(connection, record, tables + sources)
@@ -28,29 +29,40 @@ def for_real_data(workspace: Workspace) -> list[str]:
     """Move away all that dbt built from the sample, if the next build would not replace it."""
     connection, project = workspace.connection, workspace.wait_for_dbt()
     record = read_record(connection)
-    built_as_history = [entry for entry in record if entry.is_known_history]
-    declared_now = updated(record, project.relations)
-
-    notes = set_aside.move_history(connection, built_as_history + declared_now)
+    notes = set_aside.move_history(connection, _names_of_history(record, project.relations))
     notes += set_aside.move_unwanted(connection, record, project.all_tables)
     return notes
 
 
-def for_models(workspace: Workspace, full_refresh: bool) -> list[str]:
+def for_models(workspace: Workspace, full_refresh: bool) -> tuple[list[str], list[History]]:
+    """Also return the tables of history. They are copied after the build, if at all."""
     connection, project = workspace.connection, workspace.wait_for_dbt()
     record = read_record(connection)
     # What only plain dbt has built stays, since someone may be working on it.
     published = [entry for entry in record if entry.is_published]
     reset = project.tables_to_reset(full_refresh)
+    reasons = set_aside.reasons_to_copy(record, project.relations, reset)
 
-    notes = set_aside.copy_before_takeover(connection, record, project.relations, reset)
+    histories = []
+    for stored in catalog.existing(connection, _names_of_history(record, project.relations)):
+        if stored.kind == "table":
+            histories.append(History(stored, reasons.pop(stored.relation.folded, None)))
+
+    notes = set_aside.copy_all(connection, reasons)
     notes += set_aside.move_unwanted(connection, published, project.all_tables)
 
     what_stayed = read_record(connection)
     notes += _mention_left_behind(what_stayed, project.all_tables)
     write_record(connection, updated(what_stayed, project.relations))
     catalog.drop_indexes(connection, project.tables_to_replace(full_refresh))
-    return notes
+    return notes, histories
+
+
+def _names_of_history(record: list[Built], wanted: list[Built]) -> list[Relation]:
+    """What was built as history, and what the project now declares as history."""
+    built = [entry.relation for entry in record if entry.is_known_history]
+    declared = [entry.relation for entry in updated(record, wanted) if entry.keeps_history]
+    return built + declared
 
 
 def _mention_left_behind(record: list[Built], still_wanted: list[Relation]) -> list[str]:

@@ -11,6 +11,7 @@ from olist_pipeline.building.summary import Summary, last_summary, read_summary,
 from olist_pipeline.declaration import FOLLOWS_LAST_LOAD, csv_tables
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.publishing.draft import Warehouse
+from olist_pipeline.publishing.history import Copies, History, copy_old_rows
 from olist_pipeline.publishing.parquet import parquet_export, refuse_sample_over_real
 from olist_pipeline.reading import succession
 from olist_pipeline.reading.delivery import Delivery, record_load
@@ -70,6 +71,11 @@ def build(workspace: Workspace, load: Load, full_refresh: bool, verbose: bool) -
         console.progress_bar(len(project.due), hidden=verbose) as advance,
     ):
         return project.build(workspace.connection, full_refresh, advance)
+
+
+def keep_history(workspace: Workspace, histories: list[History]) -> Copies:
+    """Copy history to set_aside, as it was before the build, if the build could have harmed it."""
+    return copy_old_rows(workspace.connection, workspace.draft.live, histories)
 
 
 def summarize(workspace: Workspace, load: Load) -> tuple[Summary, Summary | None]:

@@ -4,13 +4,14 @@ import os
 import shutil
 import stat
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
 
-from olist_pipeline.database import Connection, attach
+from olist_pipeline.database import Connection, attach, identifier
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.publishing.holders import holder_of, is_read_only, patiently
 
@@ -59,6 +60,18 @@ class LiveFile:
             self._copy_access_to(draft, stat.S_IRUSR | stat.S_IWUSR)
             shutil.copyfile(self.path, draft)
             self._lock()  # POSIX dropped our lock when the copy closed the file.
+
+    @contextmanager
+    def attached_to(self, connection: Connection) -> Iterator[str]:
+        """Let the draft's connection read the warehouse. The value of the `with` is its catalog."""
+        catalog = "(live)"  # No warehouse can have this name.
+        attach(connection, self.path, catalog, "read_only")
+        try:
+            yield catalog
+        finally:
+            with suppress(duckdb.FatalException):
+                connection.execute(f"detach {identifier(catalog)}")
+        self._lock()  # POSIX dropped our lock when that closed the file.
 
     def replace_with(self, draft: Path) -> None:
         def replace() -> None:

@@ -1,6 +1,6 @@
 """The rules by which a run puts something in the schema set_aside.
 
-Each returns a note for every relation that it copied or moved.
+A function that copies or moves returns a note for each relation.
 """
 
 from collections.abc import Iterable
@@ -11,9 +11,8 @@ from olist_pipeline.database import Connection, Relation, has_table, literal
 from olist_pipeline.publishing.catalog import Stored, existing
 
 
-def move_history(connection: Connection, known: list[Built]) -> list[str]:
+def move_history(connection: Connection, histories: list[Relation]) -> list[str]:
     """Move all history. This happens only when real data replaces the sample."""
-    histories = [entry.relation for entry in known if entry.keeps_history]
     return _move(connection, histories, "it is history of the sample, which real data replaces")
 
 
@@ -30,13 +29,12 @@ def move_unwanted(
     return _move(connection, unwanted, "the project no longer has it")
 
 
-def copy_before_takeover(
-    connection: Connection,
+def reasons_to_copy(
     record: list[Built],
     wanted: list[Built],
     reset: dict[Relation, str] | None = None,
-) -> list[str]:
-    """Copy what has a name that the project wants, if the project could not make it again.
+) -> dict[Relation, str]:
+    """The names that the project wants, and whose contents it could not make again.
 
     `reset` has the tables that get a full refresh, each with its cause.
     """
@@ -51,46 +49,54 @@ def copy_before_takeover(
             reasons[name] = f"it holds history, and {reset[entry.relation]} builds it from nothing"
         elif earlier.is_known_history and entry.has_changed_since(earlier):
             reasons[name] = "it holds history, and its model has changed"
+    return reasons
 
-    notes = []
-    for original in existing(connection, reasons):
-        copy = _copy(connection, original)
-        why = reasons[original.relation.folded]
-        notes.append(f"Copied the {original.kind} {original.relation} to {copy}: {why}.")
-    return notes
+
+def copy_all(connection: Connection, reasons: dict[Relation, str]) -> list[str]:
+    """Copy those of these names that exist."""
+    return [
+        copy(connection, original, reasons[original.relation.folded], original.relation.sql)
+        for original in existing(connection, reasons)
+    ]
+
+
+def copy(connection: Connection, original: Stored, why: str, rows_from: str) -> str:
+    """`rows_from` is the name in SQL of the table that has the original's rows."""
+    kept = _keep(connection, original, rows_from)
+    return f"Copied the {original.kind} {original.relation} to {kept}: {why}."
 
 
 def _move(connection: Connection, relations: Iterable[Relation], why: str) -> list[str]:
     notes = []
     for original in existing(connection, relations):
-        copy = _copy(connection, original)
+        kept = _keep(connection, original, original.relation.sql)
         connection.execute(f"drop {original.kind} {original.relation.sql}")
-        notes.append(f"Moved the {original.kind} {original.relation} to {copy}: {why}.")
+        notes.append(f"Moved the {original.kind} {original.relation} to {kept}: {why}.")
     return notes
 
 
-def _copy(connection: Connection, original: Stored) -> Relation:
+def _keep(connection: Connection, original: Stored, rows_from: str) -> Relation:
     """A table keeps its rows, and its definition as a comment. A view is kept as its definition."""
-    copy = _free_name(connection, original.relation)
+    kept = _free_name(connection, original.relation)
     definition = literal(original.definition)
-    rows = f"from {original.relation.sql}"
+    rows = f"from {rows_from}"
     if original.kind == "view":
         rows = f"select {definition} as definition"
     connection.execute(
         f"""
         create schema if not exists set_aside;
-        create table {copy.sql} as {rows};
-        comment on table {copy.sql} is {definition}
+        create table {kept.sql} as {rows};
+        comment on table {kept.sql} is {definition}
         """
     )
-    return copy
+    return kept
 
 
 def _free_name(connection: Connection, original: Relation) -> Relation:
     """The name ends with the time. If a copy of this very second has it, take a later second."""
     time = datetime.now()
     while True:
-        copy = Relation("set_aside", f"{original.schema}_{original.name}_{time:%Y%m%d_%H%M%S}")
-        if not has_table(connection, copy):
-            return copy
+        name = Relation("set_aside", f"{original.schema}_{original.name}_{time:%Y%m%d_%H%M%S}")
+        if not has_table(connection, name):
+            return name
         time += timedelta(seconds=1)

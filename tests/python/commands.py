@@ -93,6 +93,11 @@ def wait_for_line(process, text):
     assert any(text in line for line in iter(process.stdout.readline, "")), process.stderr.read()
 
 
+def printed(result):
+    """The note on a copy of history is a warning if rows were lost, so it may be in either stream."""
+    return result.stdout + result.stderr
+
+
 def assert_succeeded(result):
     assert result.returncode == 0, result.stdout + result.stderr
 

@@ -13,7 +13,7 @@ from math import prod
 import duckdb
 import pytest
 import yaml
-from commands import SUMMARY_TITLE, assert_refused, assert_succeeded, dbt, refresh, run
+from commands import SUMMARY_TITLE, assert_refused, assert_succeeded, dbt, printed, refresh, run
 from expected import Expected, read_csv
 from our_columns import OUR_COLUMNS
 from projects import add_settings, copy_project, files_of, follow, remove_settings, skip_if_followed
@@ -229,7 +229,7 @@ def test_a_log_keeps_its_rows_through_each_change_in_its_recipe(project, data):
     def refreshed(*options):
         result = refresh(data, database, *options, project=project)
         assert_succeeded(result)
-        return result.stdout
+        return printed(result)
 
     def deliver(before):
         shutil.copytree(SAMPLE, data, dirs_exist_ok=True)
@@ -378,7 +378,7 @@ def test_the_compact_copy_is_whole_and_has_no_remains(project, warehouse):
     assert contents(copy, KNOWN_MARTS + STAGING) == contents(warehouse, KNOWN_MARTS + STAGING)
     result = refresh(SAMPLE, copy, project=project)
     assert_succeeded(result)
-    assert "set_aside" not in result.stdout
+    assert "set_aside" not in printed(result)
 
 
 def test_the_workflow_runs_the_readmes_commands():

@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from commands import assert_refused, assert_succeeded, dbt, refresh, run_ingest
+from commands import assert_refused, assert_succeeded, dbt, printed, refresh, run_ingest
 from expected import read_csv
 from support import (
     KNOWN_MARTS,
@@ -114,7 +114,7 @@ def test_history_that_another_branch_replaces_is_copied_once(project, warehouse,
     for notes in (10, 0):
         result = refresh(SAMPLE, database, project=project)
         assert_succeeded(result)
-        assert result.stdout.count("it holds history") == notes
+        assert printed(result).count("it holds history") == notes
     replaced = branches.keys() - {"unchanged", "ordinary"}
     assert set_aside(database) == {f"analytics_{name}": history for name in replaced}
     assert query(database, "from to_table, to_view") == [("new", "new")]
@@ -195,7 +195,7 @@ def test_a_snapshot_is_copied_once_when_its_query_changes(project, warehouse):
     for notes in (1, 0):
         result = refresh(SAMPLE, warehouse, project=project)
         assert_succeeded(result)
-        assert result.stdout.count("its model has changed") == notes
+        assert printed(result).count("its model has changed") == notes
     assert set_aside(warehouse) == {"analytics_changes": history}
 
 
@@ -219,7 +219,7 @@ def test_a_full_refresh_copies_each_history_that_it_rebuilds(project, warehouse)
     write(project / "models" / "new.sql", appended)
     result = refresh(SAMPLE, warehouse, "--full-refresh", project=project)
     assert_succeeded(result)
-    assert result.stdout.count("--full-refresh builds it from nothing") == 4
+    assert printed(result).count("--full-refresh builds it from nothing") == 4
     rebuilt = ("appended", "asks", "reads_flag", "overrides")
     assert set_aside(warehouse) == {f"analytics_{name}": history for name in rebuilt}
     assert sizes(warehouse) == [20, 60, 20]
@@ -234,7 +234,7 @@ def test_a_log_is_copied_each_time_that_its_config_rebuilds_it(project, warehous
     for old_rows in ([(20,), (20,)], [(1, 20)]):
         result = refresh(SAMPLE, warehouse, project=project)
         assert_succeeded(result)
-        assert "its setting full_refresh=true builds it from nothing" in result.stdout
+        assert "its setting full_refresh=true builds it from nothing" in printed(result)
         assert set_aside(warehouse) == {"analytics_log": old_rows}  # the latest copy
 
 

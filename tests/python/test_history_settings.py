@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from commands import assert_succeeded, dbt, refresh, refresh_process
+from commands import assert_succeeded, dbt, printed, refresh, refresh_process
 from projects import add_settings
 from support import SAMPLE, query, relations, replace_in, set_aside, write
 
@@ -28,7 +28,7 @@ snapshots:
 def copies_made(project, database, day=1):
     result = refresh(SAMPLE, database, project=project, env={"DAY": str(day)})
     assert_succeeded(result)
-    return (result.stdout + result.stderr).count("it holds history, and its model has changed")
+    return printed(result).count("it holds history, and its model has changed")
 
 
 @pytest.mark.parametrize("file", ["models/marts/log.yml", "dbt_project.yml"])

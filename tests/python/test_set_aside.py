@@ -4,14 +4,13 @@ import shutil
 
 import duckdb
 import pytest
-from commands import assert_succeeded, dbt, refresh, run_ingest
+from commands import assert_succeeded, dbt, printed, refresh, run_ingest
 from projects import SMALL_MARTS
 from support import SAMPLE, execute, names_in, query, relations, replace_in, set_aside, write
 
 from ingest import load_raw
-from olist_pipeline.built import Built
 from olist_pipeline.database import Relation
-from olist_pipeline.publishing.set_aside import copy_before_takeover
+from olist_pipeline.publishing.set_aside import copy_all
 
 pytestmark = [pytest.mark.quick, pytest.mark.small_project]
 
@@ -57,14 +56,14 @@ def test_what_the_project_no_longer_has_is_moved_unless_it_is_a_source(project, 
         "analytics_old_goal": [(5,)],
         "analytics_seller_log": history,
     }
-    assert result.stdout.count(" to set_aside.analytics_") == 4
+    assert printed(result).count(" to set_aside.analytics_") == 4
     assert not relations(warehouse) & {"updated", "a_view", "old_goal"}
     assert query(warehouse, "from now_a_source") == [(4,)]
 
     execute(warehouse, "create table analytics.updated as select 'mine now'")
     again = refresh(SAMPLE, warehouse, project=project)
     assert_succeeded(again)
-    assert "set_aside" not in again.stdout
+    assert "set_aside" not in printed(again)
     assert query(warehouse, "from updated") == [("mine now",)]
 
 
@@ -106,7 +105,7 @@ def test_two_copies_that_would_share_a_name_are_both_kept():
     with duckdb.connect() as connection:
         for table in tables:
             connection.execute(f"create schema {table.schema}; create table {table} as select 1")
-        copy_before_takeover(connection, [], [Built(table, "model") for table in tables])
+        copy_all(connection, dict.fromkeys(tables, "a reason"))
         assert len(connection.execute("show tables from set_aside").fetchall()) == 2
 
 

@@ -6,7 +6,7 @@ import subprocess
 import zipfile
 
 import pytest
-from commands import assert_succeeded, dbt, refresh, refresh_process
+from commands import assert_succeeded, dbt, printed, refresh, refresh_process
 from our_columns import OUR_COLUMNS
 from support import MARTS, ROOT, SAMPLE, contents, execute, query, replace_in, set_aside, write
 from test_user_objects import OWN_OBJECTS, SNAPSHOT
@@ -66,7 +66,7 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
         deleted_by_owner = {f"analytics_{mart}" for mart in OUR_COLUMNS if mart not in MARTS}
         assert set(set_aside(database)) - deleted_by_owner == {"analytics_taken"}
     again = refresh(SAMPLE, database, project=project)
-    assert (again.returncode, "set_aside" in again.stdout) == (0, False)
+    assert (again.returncode, "set_aside" in printed(again)) == (0, False)
 
     replace_in(
         project / "snapshots" / "log.yml", "config: {", "config: {hard_deletes: invalidate, "
