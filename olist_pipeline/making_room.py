@@ -66,7 +66,7 @@ def _names_of_history(record: list[Built], wanted: list[Built]) -> list[Relation
 
 
 def _mention_left_behind(record: list[Built], still_wanted: list[Relation]) -> list[str]:
-    """A note for each history that stays in place, although the project no longer has its model."""
+    """A note for each history that stays in place, although no enabled model builds it."""
     wanted = {relation.folded for relation in still_wanted}
     schemas = {relation.schema for relation in wanted}
     notes = []
@@ -76,7 +76,8 @@ def _mention_left_behind(record: list[Built], still_wanted: list[Relation]) -> l
         is_ours = entry.is_published or table.schema in schemas
         if entry.keeps_history and is_ours and table not in wanted:
             notes.append(
-                f"The table {entry.relation} is no longer updated, since the project no longer has "
-                "its model. You may drop it if you do not need its history."
+                f"The table {entry.relation} is no longer updated, since no enabled model builds "
+                "it. A log or a snapshot that you rename, or move to another schema, starts again "
+                'with no old rows: see "Keep a log" in docs/recipes.md.'
             )
     return notes

@@ -61,7 +61,9 @@ def sizes(database):
 
 
 def left_behind(result):
-    return sorted(re.findall(r"The table (\S+) is no longer updated.* may drop it", result.stdout))
+    assert "drop" not in result.stdout
+    note = r"The table (\S+) is no longer updated, since no enabled model builds it.* starts again"
+    return sorted(re.findall(note, result.stdout))
 
 
 def test_history_outlives_a_branch_that_lacks_it(project, warehouse):
@@ -139,12 +141,21 @@ def test_each_refresh_mentions_the_old_table_of_a_renamed_log(project, warehouse
     assert left_behind(result) == []
 
 
-def test_a_deleted_log_is_mentioned_though_it_was_alone_in_its_schema(project, warehouse):
-    log = project / "models" / "log.sql"
-    write(log, "{{ config(schema='mine') }}" + LOG)
+def test_a_log_that_is_moved_disabled_or_deleted_from_its_own_schema_is_mentioned(
+    project, warehouse
+):
+    moved, disabled, deleted = (project / "models" / f"{name}.sql" for name in ("a", "b", "c"))
+    write(moved, LOG)
+    write(disabled, LOG)
+    write(deleted, "{{ config(schema='mine') }}" + LOG)
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
-    log.unlink()
-    assert left_behind(refresh(SAMPLE, warehouse, project=project)) == ["analytics_mine.log"]
+
+    write(moved, "{{ config(schema='history') }}" + LOG)
+    write(disabled, "{{ config(enabled=false) }}" + LOG)
+    deleted.unlink()
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert left_behind(result) == ["analytics.a", "analytics.b", "analytics_mine.c"]
+    assert query(warehouse, "from a, b, analytics_mine.c, analytics_history.a") == [(20,) * 4]
 
 
 def test_a_log_of_plain_dbt_is_mentioned_unless_another_target_has_it(project, warehouse):
