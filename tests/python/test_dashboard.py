@@ -258,7 +258,9 @@ def test_marts_that_were_built_empty_get_the_command_too(page, warehouse):
 
 def test_for_a_damaged_file_it_says_what_to_do(page, database):
     database.write_text("not a database")
-    assert "Restore a backup" in page.run().info[0].value
+    advice = page.run().info[0].value
+    assert "Restore a backup and reload this page. That is all" in advice
+    assert advice.index("Only if you have no backup") < advice.index("Run this")
 
 
 @pytest.mark.parametrize("share", [0.001, 0.5])
