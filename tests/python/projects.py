@@ -196,4 +196,6 @@ def skip_if_followed(project, blocks):
 
 
 def files_of(page):
-    return code_blocks(f"docs/{page}.md", "sql|yaml|text")
+    """The code blocks whose first line names a file."""
+    blocks = code_blocks(f"docs/{page}.md", "sql|yaml|text")
+    return [block for block in blocks if block.startswith(("-- ", "# "))]

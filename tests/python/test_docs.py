@@ -266,16 +266,64 @@ def test_a_log_keeps_its_rows_through_each_change_in_its_recipe(project, data):
 
 
 @pytest.mark.small_project
-def test_a_snapshot_that_is_renamed_with_its_table_goes_on(project, warehouse):
+def test_a_snapshot_that_is_renamed_or_moved_with_its_table_goes_on(project, warehouse):
     [block] = recipe("Add a snapshot", "yaml")
     follow(project, block)
+    snapshot = project / "snapshots" / "seller_history.yml"
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     before = query(warehouse, "from seller_history order by all")
 
-    replace_in(project / "snapshots" / "seller_history.yml", "seller_history", "new_name")
+    replace_in(snapshot, "seller_history", "new_name")
     execute(warehouse, "alter table analytics.seller_history rename to new_name")
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     assert query(warehouse, "from new_name order by all") == before
+
+    replace_in(snapshot, "config: {", "config: {schema: history, ")
+    execute(
+        warehouse,
+        """create schema analytics_history;
+        create table analytics_history.new_name as from analytics.new_name;
+        drop table analytics.new_name""",
+    )
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert query(warehouse, "from analytics_history.new_name order by all") == before
+
+
+@pytest.mark.small_project
+def test_a_logs_rows_can_be_put_back_from_a_copy_and_from_its_old_table(project, warehouse):
+    def refreshed(day):
+        result = refresh(SAMPLE, database, project=project, env={"DAY": str(day)})
+        assert_succeeded(result)
+        return result
+
+    def put_back(source, log):
+        [command], [merge] = recipe("Keep a log", "sh"), recipe("Put a log's rows back", "sql")
+        merge = merge.strip().replace("delivery_log", log).replace("set_aside.my_copy", source)
+        assert_succeeded(run_python(project, re.sub("alter table [^']*", merge, command)))
+        return query(database, f"from {log} order by all")
+
+    database = shutil.copy(warehouse, project)
+    model = project / "models" / "delivery_log.sql"
+    sound = """
+        {{ config(materialized='incremental', unique_key='latest_purchase_at', on_schema_change='sync_all_columns') }}
+        select {{ env_var('DAY') }} as latest_purchase_at, {{ env_var('DAY') }} * 10 as price
+    """
+    write(model, sound)
+    for day in (1, 2):
+        refreshed(day)
+    prune = "{{ config(post_hook='delete from {{ this }} where latest_purchase_at = 1') }}"
+    write(model, prune + sound.replace("price", "cost"))
+    copy = re.search(r"set_aside\.\w+", refreshed(2).stderr)[0]
+
+    write(model, sound)
+    refreshed(3)
+    assert query(database, "from delivery_log order by all") == [(2, None), (3, 30)]
+    assert put_back(copy, "delivery_log") == [(1, 10), (2, 20), (3, 30)]
+
+    model.rename(model.with_name("new_name.sql"))
+    refreshed(4)
+    assert put_back("analytics.delivery_log", "new_name") == [(1, 10), (2, 20), (3, 30), (4, 40)]
 
 
 @pytest.mark.small_project
@@ -295,6 +343,8 @@ def test_set_aside_can_be_listed_and_emptied_and_a_backup_restored(project, ware
     assert "analytics_first_" in run_python(project, list_all).stdout
     assert_succeeded(run_python(project, drop_all))
     assert set_aside(database) == {}
+    for line in (list_all, drop_all):  # There is now no such schema.
+        assert_succeeded(run_python(project, line))
     rename_model("second", "third")
     assert list(set_aside(database)) == ["analytics_second"]
 
