@@ -12,7 +12,15 @@ from support import MARTS, ROOT, SAMPLE, contents, execute, query, replace_in, s
 from test_user_objects import OWN_OBJECTS, SNAPSHOT
 
 # Commits that users may have built a warehouse with, and the format that each wrote.
-FORMATS = {"7bc1405": 1, "eb07ad6": 2, "253a309": 3, "c301545": 4, "7e1b35e": 4, "62e8a86": 4}
+FORMATS = {
+    "7bc1405": 1,
+    "eb07ad6": 2,
+    "253a309": 3,
+    "c301545": 4,
+    "7e1b35e": 4,
+    "62e8a86": 4,
+    "18f2027": 5,
+}
 
 
 @pytest.mark.parametrize(
@@ -64,12 +72,16 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     assert "raw_orders" not in set_aside(database)
     if FORMATS[commit] >= 3:  # The record of earlier formats is not read.
         deleted_by_owner = {f"analytics_{mart}" for mart in OUR_COLUMNS if mart not in MARTS}
-        assert set(set_aside(database)) - deleted_by_owner == {"analytics_taken"}
+        copied = {"analytics_taken"}
+        if commit == "18f2027":  # It recorded the settings in another form.
+            copied |= {"analytics_history", "analytics_log"}
+        assert set(set_aside(database)) - deleted_by_owner == copied
     again = refresh(SAMPLE, database, project=project)
     assert (again.returncode, "set_aside" in printed(again)) == (0, False)
 
     replace_in(
         project / "snapshots" / "log.yml", "config: {", "config: {hard_deletes: invalidate, "
     )
-    assert_succeeded(refresh(SAMPLE, database, project=project))
-    assert "analytics_log" in set_aside(database)
+    result = refresh(SAMPLE, database, project=project)
+    assert_succeeded(result)
+    assert "Copied the table analytics.log to set_aside" in result.stdout
