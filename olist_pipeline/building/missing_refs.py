@@ -1,6 +1,7 @@
 """Finds SQL that names one of the project's tables, and does not depend on it.
 
 dbt may run such SQL before it builds the table. It then reads the rows of the previous refresh.
+A source that names such a table is no better, since it does not make dbt build the table first.
 """
 
 import re
@@ -17,27 +18,44 @@ def missing_refs(manifest: Any, connection: Connection) -> list[str]:
     tables = {table_of(node).folded: node for node in nodes if node.relation_name}
     faults = []
     for node in nodes:
-        if node.language != "sql":
-            continue
-        named = _named_in(_own_sql(node), set(tables), node.database.lower(), connection)
-        for table in sorted(named - _tables_behind(node, manifest)):
-            faults.append(_describe(node, tables[table]))
+        ancestors = _ancestor_ids(node, manifest)
+        built_first = {table for table in tables if tables[table].unique_id in ancestors}
+        catalog = node.database.lower()
+
+        by_source = _named_in(_sql_of_sources(node, manifest), set(tables), catalog, connection)
+        by_name = _named_in(_own_sql(node), set(tables), catalog, connection) - by_source
+        for table in sorted(by_name - built_first):
+            faults.append(_describe(node, tables[table], "that name"))
+        for table in sorted(by_source - built_first):
+            if not _waits_for(tables[table], node, manifest):
+                faults.append(_describe(node, tables[table], "source()"))
     return faults
 
 
-def _describe(reader: Any, target: Any) -> str:
+def _describe(reader: Any, target: Any, wrong_form: str) -> str:
     sentences = [
         f"The {reader.resource_type} {reader.name} in {reader.original_file_path} names "
-        f"{table_of(target).folded} without ref(), so it could read the previous data."
+        f"{table_of(target).folded} without ref(). The project builds this table, so it could "
+        "still have the previous data."
     ]
-    if target.is_refable:  # which the stored failures of a test are not
-        sentences.append(f"Write {{{{ ref('{target.name}') }}}} in place of that name.")
+    if hasattr(reader, "test_metadata") and not reader.attached_node:  # a test of a source
+        sentences.append(f"Move the test from the source to the YAML entry of {target.name}.")
+    elif target.is_refable:  # which the stored failures of a test are not
+        sentences.append(f"Write {{{{ ref('{target.name}') }}}} in place of {wrong_form}.")
     sentences.append("To compare with earlier data, use a snapshot or raw_meta.refresh_history.")
     return " ".join(sentences)
 
 
+def _sql_of_sources(node: Any, manifest: Any) -> str:
+    """A query that names the node's sources. A Python model has some too, but no SQL of its own."""
+    sources = filter(None, map(manifest.sources.get, node.depends_on_nodes))
+    return "".join(f"from {source.relation_name};" for source in sources)
+
+
 def _own_sql(node: Any) -> str:
     """The node's compiled SQL. It is empty for a seed, and for a node that dbt did not reach."""
+    if node.language != "sql":
+        return ""
     sql: str = getattr(node, "compiled_code", None) or ""
     if sql:
         # dbt pastes an ephemeral model into those that read it. We check that model by itself.
@@ -62,13 +80,18 @@ def _named_in(
     return named
 
 
-def _tables_behind(node: Any, manifest: Any) -> set[Relation]:
-    """The node's own table, and those of all that it depends on, directly or not."""
-    found = {node.unique_id: node}
+def _waits_for(builder: Any, reader: Any, manifest: Any) -> bool:
+    """Whether dbt is sure to run the reader first. It runs a test as soon as its inputs exist."""
+    needed = reader.depends_on_nodes if reader.resource_type == "test" else [reader.unique_id]
+    return set(needed) <= _ancestor_ids(builder, manifest)
+
+
+def _ancestor_ids(node: Any, manifest: Any) -> set[str]:
+    """The node itself, and all that it depends on, directly or not."""
+    found = {node.unique_id}
     waiting = [node]
     while waiting:
-        for parent_id in set(waiting.pop().depends_on_nodes) - found.keys():
-            found[parent_id] = manifest.expect(parent_id)
-            waiting.append(found[parent_id])
-    stored = [each for each in found.values() if getattr(each, "relation_name", None)]
-    return {table_of(each).folded for each in stored}
+        for parent_id in set(waiting.pop().depends_on_nodes) - found:
+            found.add(parent_id)
+            waiting.append(manifest.expect(parent_id))
+    return found

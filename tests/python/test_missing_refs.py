@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from commands import assert_refused, assert_succeeded, refresh
+from commands import assert_refused, assert_succeeded, dbt, refresh
 from expected import read_csv
 from support import SAMPLE, query, replace_in, write, write_all
 
@@ -52,6 +52,9 @@ FAULTS = {
     "snapshots/seen.sql": SNAPSHOT,
     "tests/dbt/mine.sql": "from analytics.dim_sellers where false",
     "models/generic.yml": GENERIC_TEST,
+    "models/as_source.sql": "from {{ source('old', 'dim_sellers') }}",
+    "models/python_source.py": "def model(dbt, session):\n    dbt.config(materialized='table')\n    return dbt.source('old', 'dim_sellers')",
+    "models/declared.yml": "sources: [{name: old, schema: analytics, tables: [{name: dim_sellers, columns: [{name: seller_id, data_tests: [unique]}]}]}]",
 }  # fmt: skip
 NO_FAULTS = {
     "models/reads_pasted.sql": TABLE + "select * from {{ ref('pasted') }}",
@@ -62,8 +65,9 @@ NO_FAULTS = {
     "models/own_table.sql": TABLE + "select 1 as a {% if load_relation(this) %} from analytics.own_table {% endif %}",
     "models/direct.sql": "-- depends_on: {{ ref('dim_sellers') }}\nfrom analytics.dim_sellers",
     "models/indirect.sql": "from {{ ref('direct') }} semi join analytics.dim_sellers using (seller_id)",
-    "models/declared.yml": "sources: [{name: old, schema: analytics, tables: [{name: dim_sellers}]}]",
-    "models/as_source.sql": "from {{ source('old', 'dim_sellers') }}",
+    "models/source_and_ref.sql": "from {{ source('old', 'dim_sellers') }} semi join {{ ref('direct') }} using (seller_id)",
+    "models/external.yml": "sources: [{name: analytics, config: {meta: {external_location: range(2), formatter: oldstyle}}, tables: [{name: dim_sellers}]}]",
+    "models/external_source.sql": "from {{ source('analytics', 'dim_sellers') }}",
     "models/cte.sql": "with dim_sellers as (select 1 as a) select dim_sellers.a from dim_sellers",
     "models/recursion.sql": "with recursive dim_sellers as (select 1 as a union from dim_sellers) from dim_sellers",
     "models/column_name.sql": "select extract(year from dim_sellers) as a from (select current_date as dim_sellers)",
@@ -90,12 +94,33 @@ def test_a_mart_without_ref_is_not_published_until_it_follows_the_message(
 def test_each_way_of_naming_a_table_is_found_and_nothing_else(project, warehouse):
     write_all(project, FAULTS | NO_FAULTS)
     result = refresh(SAMPLE, warehouse, project=project)
-    assert_refused(result, "{{ ref('dim_sellers') }}")
+    assert_refused(result, "{{ ref('dim_sellers') }}", "to the YAML entry of dim_sellers")
     named = re.findall(r" in (\S+) names analytics.dim_sellers without", result.stderr)
     assert sorted(Path(file).as_posix() for file in named) == sorted(FAULTS)
     # dbt warns of each of the two microbatch models, in two lines.
     assert result.stderr.count("Warning from dbt: The microbatch model") == 2
     assert len(result.stderr.strip().splitlines()) == len(FAULTS) + 1 + 4, result.stderr
+
+
+def test_a_seed_that_is_read_as_a_source_is_refused_until_it_has_a_ref(project, warehouse):
+    files = {
+        "seeds/goal.csv": "amount\n100\n",
+        "models/seeds.yml": "sources: [{name: seeds, schema: analytics, tables: [{name: goal}]}]",
+        "models/aim.sql": TABLE + "from {{ source('seeds', 'goal') }}",
+    }
+    write_all(project, files)
+    phrases = ["The project builds this table", "Write {{ ref('goal') }} in place of source()"]
+    database = project / "olist.duckdb"
+    assert_refused(refresh(SAMPLE, database, project=project), *phrases)
+
+    shutil.copy(warehouse, database)
+    assert_succeeded(dbt(project, "seed"))
+    replace_in(project / "seeds" / "goal.csv", "100", "200")
+    assert_refused(refresh(SAMPLE, database, project=project), *phrases)
+
+    replace_in(project / "models" / "aim.sql", "source('seeds', 'goal')", "ref('goal')")
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    assert query(database, "from aim") == [(200,)]
 
 
 def test_the_cause_is_named_when_dbt_fails_because_of_it(project, database):
@@ -121,7 +146,11 @@ def test_a_table_of_that_name_in_another_database_is_not_the_projects(project, w
     backup = shutil.copy(warehouse, project / "backup.duckdb")
     attach = f"type: duckdb\n      attach: [{{path: '{backup}', read_only: true}}]"
     replace_in(project / "profiles.yml", "type: duckdb", attach)
-    write(project / "models" / "mine.sql", TABLE + "from backup.analytics.dim_sellers")
+    files = {
+        "models/old.yml": "sources: [{name: old, database: backup, schema: analytics, tables: [{name: dim_sellers}]}]",
+        "models/mine.sql": TABLE + "from backup.analytics.dim_sellers union from {{ source('old', 'dim_sellers') }}",
+    }  # fmt: skip
+    write_all(project, files)
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     assert len(query(warehouse, "from mine")) == 20
 

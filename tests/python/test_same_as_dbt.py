@@ -31,7 +31,7 @@ PROJECTS = {
         "dbt_project.yml": "on-run-start: \"insert into audit select count(*) from {{ ref('dim_sellers') }}\"\n",
     },
     "a mart that is read as a source": {
-        "models/previous.yml": "sources: [{name: previous, schema: analytics, tables: [{name: dim_sellers}]}]",
+        "models/previous.yml": "sources: [{name: previous, schema: analytics, tables: [{name: dim_sellers, columns: [{name: seller_id, data_tests: [unique]}]}]}]",
         "models/before.sql": TABLE + "select count(*) as n from {{ source('previous', 'dim_sellers') }}",
         "models/marts/dim_sellers.sql": "-- depends_on: {{ ref('before') }}\n",
     },
