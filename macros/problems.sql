@@ -55,7 +55,9 @@
                 when {{ is_missing('value', na_is) }} then {{ why_required(group.table) }}
                 {%- if na_is == 'unstated' %}
                     when {{ spells('value', na_words()) }}
-                        then 'this could be real text, as NA is for North America, or a missing value, as R writes it; '
+                        {# With the word in it, each different word is a problem of its own, and so is shown. -#}
+                        then trim(value, '{{ padding() }}') || ' could be real text, such as a name or a code, '
+                            || 'or a missing value, as R or Python writes it; '
                             || 'in models/sources.yml, add one of these to the meta of this table: na_is: text, or na_is: missing'
                 {%- endif %}
                 when {{ is_error_cell('value') }}

@@ -24,7 +24,7 @@
 
 {#- What the na_words() are in a column of this kind: text, missing, or unstated, which is refused. -#}
 {% macro na_meaning(table, kind) -%}
-    {%- do return(table.na_is if kind in text_kinds() else 'missing') -%}
+    {%- do return(table.na_is if kind in text_kinds() + ['comment'] else 'missing') -%}
 {%- endmacro %}
 
 

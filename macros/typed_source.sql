@@ -59,7 +59,7 @@
     {%- set pad = '[' ~ padding() ~ ']*' -%}
     {%- if kind == 'comment' -%}
         {#- A customer's "N/a" is a comment. Only an exact marker, such as NULL, is a missing value. -#}
-        case when not regexp_full_match({{ column }}, '{{ missing_markers(true) }}') then {{ column }} end
+        case when not regexp_full_match({{ column }}, '{{ missing_markers(table.na_is != 'text') }}') then {{ column }} end
     {%- elif kind == 'text' -%}
         {{ parse_text(column, table.na_is) }}
     {%- elif kind == 'keyword' -%}

@@ -51,12 +51,14 @@ def describe_problems(connection: Connection, problems: Relation) -> str:
                 min_by((row_number, left(row_key, 80), left(value, 80)), row_number, 3)
             from {problems.sql}
             where file_name = ?
-            group by all
-            order by all
+            group by column_name, problem
+            -- Each different problem comes once before any comes again, so that none is left out.
+            order by
+                row_number() over (partition by problem order by column_name), column_name, problem
             """,
             [file],
         ).fetchall()
-        for column, problem, count, examples in groups[:_MOST_PROBLEMS]:
+        for column, problem, count, examples in sorted(groups[:_MOST_PROBLEMS]):
             lines.append(f"{file}, column {column}, {rows(count)}: {problem}.")
             lines += [_describe_row(*example) for example in examples]
         if left_out := sum(count for _, _, count, _ in groups[_MOST_PROBLEMS:]):

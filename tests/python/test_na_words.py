@@ -1,15 +1,21 @@
 """In an owner's text, NA, None, NaN and NaT are refused until the table says what they mean."""
 
+import re
+
 import duckdb
 import pytest
 from commands import assert_refused, assert_succeeded, refresh
 from projects import copy_with_sample, declare, refresh_and_connect
 from support import query, replace_in, write
 
+from olist_pipeline.building import failures
+from olist_pipeline.database import Relation
+
 WORDS = ["NA", "na", " NA\xa0", "None", "NONE", "NaN", "nan", "NaT", "Nat"]
 OTHER_MARKERS = ["", "NULL", "n/a", "#N/A", "<NA>", "\\N"]
 TEXT_KINDS = ["text", "keyword", "id"]
-OTHER_KINDS = ["number", "date", "state", "comment"]
+OTHER_KINDS = ["number", "date", "state"]
+AS_EXPORTED = ["NA", "None", "NaN", "nan", "NaT"]
 MEANINGS = {"unstated": {}, "text": {"na_is": "text"}, "missing": {"na_is": "missing"}}
 
 
@@ -17,13 +23,14 @@ MEANINGS = {"unstated": {}, "text": {"na_is": "text"}, "missing": {"na_is": "mis
 def connection(tmp_path_factory):
     """For each meaning: a table with a column of each kind, one with a key, and one with a link."""
     project, data = copy_with_sample(tmp_path_factory.mktemp("na"))
-    kinds = {kind: {"kind": kind, "required": False} for kind in TEXT_KINDS + OTHER_KINDS}
+    all_kinds = [*TEXT_KINDS, *OTHER_KINDS, "comment"]
+    kinds = {kind: {"kind": kind, "required": False} for kind in all_kinds}
     for meaning, entry in MEANINGS.items():
         tables = {
             f"kinds_{meaning}": (kinds, {}),
             f"keys_{meaning}": ({"region": {"required": False}}, {"key": ["region"]}),
             f"links_{meaning}": ({"region": {"found_in": f"keys_{meaning}"}}, {}),
-            f"sums_{meaning}": ({"amount": "money", "region": "text"}, {}),
+            f"sums_{meaning}": ({"amount": "money"}, {}),
         }
         for table, (columns, meta) in tables.items():
             header = "region,amount" if table.startswith("sums") else ",".join(columns)
@@ -67,11 +74,38 @@ def test_each_word_is_what_the_table_says(connection, kind):
     assert staged(connection, "kinds_missing", kind) == [None] * len(WORDS)
 
 
+def test_in_a_comment_only_the_words_as_exports_spell_them_are_what_the_table_says(connection):
+    typed = ["na", "none", "NONE", "Nat", "None ", "N/a"]
+    comments = [*AS_EXPORTED, *typed, "NULL"]
+    found = faults(connection, "kinds_unstated", comment=comments)
+    assert sorted(found) == list(range(1, len(AS_EXPORTED) + 1))
+    assert all("na_is: text, or na_is: missing" in problem for problem in found.values())
+    with pytest.raises(duckdb.InvalidInputException, match=r"Cannot read raw\.kinds_unstated"):
+        staged(connection, "kinds_unstated", "comment")
+
+    for table, words in {"kinds_text": AS_EXPORTED, "kinds_missing": [None] * 5}.items():
+        assert faults(connection, table, comment=comments) == {}
+        assert staged(connection, table, "comment") == [*words, *typed, None]
+
+
+def test_the_refusal_shows_each_different_word(connection, monkeypatch):
+    """Even in a file that has more problems than are shown."""
+    monkeypatch.setattr(failures, "csv_tables", lambda: {"kinds": "kinds_unstated.csv"})
+    monkeypatch.setattr(failures, "_MOST_PROBLEMS", 2)
+    columns = {kind: ["NA"] * 5 for kind in TEXT_KINDS}
+    columns["text"].append("None")
+    faults(connection, "kinds_unstated", **columns)
+    message = failures.describe_problems(connection, Relation("analytics", "input_problems"))
+    assert "column id, 5 rows: NA could be real text" in message
+    assert "column text, 1 row: None could be real text" in message
+    assert 'row 6: "None"' in message
+
+
 @pytest.mark.parametrize("meaning", MEANINGS)
 def test_other_markers_and_other_kinds_stay_missing(connection, meaning):
     table = f"kinds_{meaning}"
     columns = dict.fromkeys(TEXT_KINDS, OTHER_MARKERS)
-    columns |= {kind: ["NA", "None", "NaN", "NaT"] for kind in OTHER_KINDS}
+    columns |= dict.fromkeys(OTHER_KINDS, AS_EXPORTED)
     assert faults(connection, table, **columns) == {}
     for column in columns:
         assert staged(connection, table, column) == [None] * len(OTHER_MARKERS)
@@ -93,44 +127,45 @@ def test_as_text_a_word_must_be_found_in_the_linked_table(connection):
 
 
 def test_as_text_a_word_is_a_rows_label(connection):
-    """Two addends make a total only of a row that has no label."""
+    """Two addends make a total only of a row that has no label. The labels are not declared."""
     rows = {"region": ["EMEA", "APAC", "NA"], "amount": ["220", "130", "350"]}
     assert faults(connection, "sums_text", **rows) == {}
-    assert "the sum of the others" in faults(connection, "sums_missing", **rows)[3]
+    for table in ("sums_missing", "sums_unstated"):
+        assert "the sum of the others" in faults(connection, table, **rows)[3]
 
     rows = {"region": ["EMEA", "APAC", "LATAM", "NA"], "amount": ["220", "130", "50", "400"]}
     assert "not_totals: [NA]" in faults(connection, "sums_text", **rows)[4]
 
 
-def set_meaning(project, meaning):
-    entry = '"file": "regions.csv"'
+def set_meaning(project, table, meaning):
+    entry = f'"file": "{table}.csv"'
     replace_in(project / "models" / "sources.yml", entry, f'{entry}, "na_is": "{meaning}"')
 
 
-@pytest.mark.parametrize(
-    ("text", "meta", "rows"),
-    [
-        ("country,continent\nBrazil,SA\nCanada,NA\n", {}, [("Brazil", "SA"), ("Canada", "NA")]),
-        ("region,target\nEMEA,220\nNA,410\nAPAC,130\n", {"key": ["region"]}, [("APAC", "130"), ("EMEA", "220"), ("NA", "410")]),
-    ],
-    ids=["a continent", "a key"],
-)  # fmt: skip
-def test_a_refresh_refuses_north_america_until_it_is_text(
-    project, data, warehouse, text, meta, rows
-):
-    write(data / "regions.csv", text)
-    declare(project, "regions", dict.fromkeys(text.split()[0].split(","), "text"), **meta)
+def test_a_refresh_refuses_north_america_until_it_is_text(project, data, warehouse):
+    write(data / "countries.csv", "country,continent\nBrazil,SA\nCanada,NA\nAtlantis,None\n")
+    write(data / "regions.csv", "region,target\nEMEA,220\nNA,410\nAPAC,130\n")
+    declare(project, "countries", {"country": "text", "continent": "text"})
+    declare(project, "regions", {"region": "text", "target": "text"}, key=["region"])
     result = refresh(data, warehouse, project=project)
-    assert_refused(result, "regions.csv, column", "row 2", '"NA"', "na_is: text", "na_is: missing")
+    assert_refused(result, 'row 2: "NA"', 'row 2 (region NA): "NA"', 'row 3: "None"')
+    for column in ("countries.csv, column continent", "regions.csv, column region"):
+        assert re.search(f"{column}.* na_is: text, or na_is: missing", result.stderr)
     assert "required" not in result.stderr
 
-    set_meaning(project, "text")
+    for table in ("countries", "regions"):
+        set_meaning(project, table, "text")
+    # The manual's way out for a file in which the words have both meanings.
+    view = project / "models" / "staging" / "stg_countries.sql"
+    write(view, f"select country, nullif(continent, 'None') from ({view.read_text()})")
     assert_succeeded(refresh(data, warehouse, project=project))
-    assert query(warehouse, "from stg_regions order by all") == rows
+    continents = {"Atlantis": None, "Brazil": "SA", "Canada": "NA"}
+    assert dict(query(warehouse, "from stg_countries")) == continents
+    assert dict(query(warehouse, "from stg_regions")) == {"APAC": "130", "EMEA": "220", "NA": "410"}
 
 
 def test_another_meaning_is_refused(project, data, warehouse):
     write(data / "regions.csv", "region\nEMEA\n")
     declare(project, "regions", {"region": "text"})
-    set_meaning(project, "unstated")
+    set_meaning(project, "regions", "unstated")
     assert_refused(refresh(data, warehouse, project=project), 'must be "text" or "missing"')
