@@ -71,8 +71,10 @@
     {%- set by_marks = '[1-9]\\d{0,2}([' ~ other_mark(mark) ~ ']\\d{3})+' -%}
     {%- set by_spaces = '[1-9]\\d{0,2}([' ~ padding() ~ ']\\d{3})+' -%}
     {%- set forms = ['(\\d+|' ~ by_marks ~ '|' ~ by_spaces ~ ')' ~ fraction, fraction_alone] -%}
+    {#- R writes a round number as 1e+05 or 1.5e+07. More digits, or Excel's capital E, mean that it was rounded. -#}
+    {%- do forms.append('[1-9]([' ~ mark ~ ']\\d{1,2})?(?-i:e)\\+(0[5-9]|[1-9]\\d|[12]\\d\\d)') -%}
     {%- if decimals == 'any' -%}
-        {#- Scripts write a small number as 1e-05. We refuse 1.23E+15, which Excel has rounded. -#}
+        {#- Scripts write a small number as 1e-05. -#}
         {%- do forms.append('\\d+' ~ fraction ~ 'e-\\d+') -%}
     {%- endif -%}
     {{ spells_number(column, kind, forms | join('|')) }}

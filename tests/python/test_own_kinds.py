@@ -13,6 +13,7 @@ from support import write
 pytestmark = pytest.mark.quick
 
 KINDS = {kind: kind for kind in ("date", "number", "flag", "integer", "money")}
+NUMBERS = ["integer", "money", "number"]
 TABLES = {
     "unstated": {},
     "american": {"decimal_mark": ".", "date_order": "month-first"},
@@ -83,6 +84,11 @@ READ = [
     ("brazilian", "integer", 548_952, "548.952|548952,0|548 952"),
     ("brazilian", "money", 750_000, "750.000|R$ 750.000,00|750000,0000001"),
     ("american", "money", 750, "750.000|750"),
+    *(("unstated", kind, 100_000, "1e+05| 1e+05\xa0") for kind in NUMBERS),
+    *(("unstated", kind, 15_000_000, "1.5e+07|1,5e+07") for kind in NUMBERS),
+    *(("brazilian", kind, 1_230_000_000, "1,23e+09") for kind in NUMBERS),
+    ("american", "money", 9_990_000_000_000_000, "9.99e+15"),
+    ("american", "number", -2.5e100, "-2.5e+100"),
     ("unstated", "flag", 1, "1|1.0|true|TRUE| Yes |VERDADEIRO|Sim|VRAI|oui"),
     ("unstated", "flag", 0, "0|0,0|False|no|FALSO|NÃO|nao|Faux|non"),
     *(("unstated", kind, None, "| |NA|null|#N/A|.| . ") for kind in KINDS),
@@ -95,7 +101,7 @@ NOT_READ = [
     ("unstated", "date", "no such day", "2018-02-30"),
     ("unstated", "date", "no such month", "2018-13|00/2018|2018.25"),
     ("unstated", "date", "shortens 2018.10 to 2018.1", "2018.1|2018.2"),
-    *(("unstated", kind, "zero or no value; write 0, or leave the cell empty", "-|--|\u2014| \u2013 |R$ -") for kind in ("integer", "money", "number")),
+    *(("unstated", kind, "zero or no value; write 0, or leave the cell empty", "-|--|\u2014| \u2013 |R$ -") for kind in NUMBERS),
     ("brazilian", "money", "must not be negative; if it may be, give the column the kind number", "-R$ 5,00|R$ -5,00|-5"),
     ("unstated", "date", "not a date in digits", "2018|201801|01/18"),
     ("unstated", "number", 'decimal_mark: ","', "1,234|-12,345|999,000|3.245|+1.250|-R$ 1.250"),
@@ -109,6 +115,11 @@ NOT_READ = [
     ("unstated", "integer", "too large for an integer, which ends at 2,147,483,647; give the column the kind number", "2210000000000|2.147.483.648"),
     ("brazilian", "money", "too large for money", "1" + "0" * 16),
     ("unstated", "number", "not a number", "1,23,4|1.2.3|12%|1.234%|$5|-R$ -5|- 5|1_0|0x10|inf|1.23E+15|--1|5-|..|-,"),
+    *(("unstated", kind, "not a", "1.23E+11|1E+05|1.23457e+06|1.234e+06|12e+05|1e+04|1e+5|1e05|1e+999") for kind in NUMBERS),
+    ("brazilian", "integer", 'contradicts decimal_mark: ","', "1.5e+07"),
+    ("unstated", "integer", "too large for an integer", "3e+09"),
+    ("unstated", "money", "too large for money", "1e+16|1e+99"),
+    ("unstated", "money", "must not be negative", "-1e+05"),
     ("unstated", "number", "too long", "9" * 400),
     ("unstated", "flag", "not 1 or 0", "2|-1|0.5|y|maybe|10"),
 ]  # fmt: skip
@@ -155,9 +166,16 @@ def test_a_number_that_python_wrote_reads_back(connection, number):
     assert read(connection, "american", "number", repr(number)) == [number]
 
 
+@pytest.mark.parametrize(("kind", "last"), [("integer", 8), ("money", 15), ("number", 30)])
+def test_each_round_number_that_r_writes_is_exact(connection, kind, last):
+    texts = [f"{digits / 100:g}e+{power:02}" for digits in range(100, 1000) for power in (5, last)]
+    exact = float if kind == "number" else Decimal
+    assert read(connection, "unstated", kind, *texts) == list(map(exact, texts))
+
+
 @settings(max_examples=400)
 @given(
-    kind=st.sampled_from(["integer", "money", "number"]),
+    kind=st.sampled_from(NUMBERS),
     digits=st.integers(-(10**6), 10**6) | st.integers(0, 10**12),
     places=st.integers(0, 4),
     mark=st.sampled_from(".,"),
