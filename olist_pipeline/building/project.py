@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from olist_pipeline.building.dbt_warnings import ignored_entries, other_warnings, turn_on_key_check
+from olist_pipeline.building.dbt_warnings import other_warnings, turn_on_key_check
 from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.building.failures import describe_failure, describe_warning
 from olist_pipeline.building.fingerprint import Stamp, project_files, project_fingerprint
+from olist_pipeline.building.ignored_entries import ignored_entries
 from olist_pipeline.building.missing_refs import missing_refs
 from olist_pipeline.building.nodes import as_built, full_refresh_cause, table_of
 from olist_pipeline.building.preconditions import (
