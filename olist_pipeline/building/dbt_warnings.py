@@ -36,7 +36,11 @@ def other_warnings(events: list[Any]) -> list[str]:
     left_out = {*_TEST_RESULTS, *get_event_manager().warn_error_options.silence}
     texts = []
     for event in events:
-        is_deprecation = event.info.code.startswith("D")  # as dbt itself tells them
-        if not is_deprecation and event.info.name not in left_out:
+        if not _is_deprecation(event.info) and event.info.name not in left_out:
             texts.append(event.info.msg.removeprefix("[WARNING]: ").strip())
     return list(dict.fromkeys(texts))
+
+
+def _is_deprecation(info: Any) -> bool:
+    """Their codes start with D. So does that of the warning that config.get() has missed a meta."""
+    return bool(info.code.startswith("D") and info.name != "GetMetaKeyWarning")

@@ -84,7 +84,8 @@ def _unknown(file: str, key: str, key_path: str = "") -> str:
     place = f" at {key_path}" if key_path else ""
     return (
         f"{shown(file)}: dbt does not know the key '{key}'{place}, and would ignore it. Check its "
-        "spelling and its indentation. If it is a value of your own, put it under `meta`."
+        "spelling and its indentation. If it is a value of your own, put it under `meta`, and "
+        "read it with config.meta_get()."
     )
 
 

@@ -3,7 +3,7 @@
 import pytest
 from commands import assert_refused, assert_succeeded, refresh, refresh_process
 from projects import add_package
-from support import SAMPLE, replace_in, write
+from support import SAMPLE, query, replace_in, write
 
 pytestmark = pytest.mark.small_project
 
@@ -44,6 +44,17 @@ def test_a_warning_of_dbts_own_is_printed(project, warehouse):
     write(project / "models" / "mine.yml", f"models: [{entry}]")
     [warning] = warnings_of(project, warehouse)
     assert warning.endswith("are not present in the database: b")
+
+
+def test_a_meta_that_is_read_as_a_setting_warns_until_it_is_read_with_meta_get(project, warehouse):
+    model = project / "models" / "mine.sql"
+    write(model, "{{ config(meta={'rate': 5}) }} select '{{ config.get('rate', 1) }}' as rate")
+    [warning] = warnings_of(project, warehouse)
+    assert "Please use config.meta_get('rate')" in warning
+
+    replace_in(model, "config.get", "config.meta_get")
+    assert warnings_of(project, warehouse) == []
+    assert query(warehouse, "from mine") == [("5",)]
 
 
 def test_a_test_that_warns_is_reported_once_and_a_deprecation_is_not(project, warehouse):
