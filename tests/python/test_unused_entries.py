@@ -33,6 +33,25 @@ def test_a_setting_that_is_taken_for_a_path_needs_a_plus(project, warehouse):
     assert_refused_every_time(project, warehouse, "column_types apply to nothing", "put a +")
 
 
+def test_a_folder_is_refused_until_it_is_below_the_project_and_has_no_plus(project, warehouse):
+    settings = project / "dbt_project.yml"
+    write(project / "models" / "reports" / "mine.sql", "select 1 as a")
+    folder = "reports: {+materialized: table}\n"
+    replace_in(settings, "\nmodels:\n", f"\nmodels:\n  {folder}")
+    assert_refused_every_time(project, warehouse, "A folder goes below `olist_pipeline:`")
+
+    replace_in(settings, folder, f"+{folder}")
+    assert_refused_every_time(project, warehouse, "at models.+reports", "remove the +")
+
+    replace_in(settings, f"  +{folder}", "")
+    replace_in(settings, "    marts:\n", f"    +{folder}    marts:\n")
+    assert_refused_every_time(project, warehouse, "at models.olist_pipeline.+reports")
+
+    replace_in(settings, f"+{folder}", folder)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert query(warehouse, "select 1 from duckdb_tables() where table_name = 'mine'") == [(1,)]
+
+
 def test_an_entry_with_a_misspelt_name_is_refused(project, warehouse):
     entry = project / "models" / "mine.yml"
     write(entry.with_suffix(".sql"), "select 1 as a")
@@ -65,8 +84,12 @@ def test_silenced_warnings_do_not_turn_the_check_off(project, warehouse):
 
 
 def test_honest_work_passes_with_no_warning(project, warehouse):
-    add_settings(project, "off_duty: {+enabled: false}")
+    add_settings(
+        project, "off_duty: {+enabled: false, +grants: {+select: [me]}}", "+meta: {+a: {b: 1}}"
+    )
+    add_to_project(project, "seeds: {olist_pipeline: {+column_types: {zip: varchar}}}\n")
     files = {
+        "seeds/zips.csv": ZIPS,
         "models/marts/off_duty/old.sql": "select 1 as a",
         "models/marts/off_duty/old.yml": "models: [{name: old, columns: [{name: a, data_tests: [unique]}]}]",
         "models/made.py": "def model(dbt, session):\n    dbt.config(materialized='table', goal=5)\n    return session.sql(f\"select {dbt.config.get('goal')} as goal\")",

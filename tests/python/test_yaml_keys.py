@@ -1,5 +1,6 @@
 """A slip in a key, which would drop a test or a setting, is refused."""
 
+import re
 from pathlib import Path
 from textwrap import dedent
 
@@ -111,6 +112,17 @@ def test_a_misspelt_setting_of_a_folder_is_refused(project, warehouse, line):
     add_settings(project, line)
     key = line.partition(":")[0].removeprefix("+")
     assert_key_refused(project, warehouse, "dbt_project.yml", key)
+
+
+def test_an_unknown_on_schema_change_is_refused_with_the_four_values(project, warehouse):
+    values = ["ignore", "fail", "append_new_columns", "sync_all_columns"]
+    for value in [*values, "fial"]:
+        config = f"{{{{ config(on_schema_change='{value}') }}}}"
+        write(project / "models" / f"log_{value}.sql", config + LOG)
+    add_settings(project, "dim_sellers: {+on_schema_change: Fail}")
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_refused(result, Path("models/log_fial.sql"), ", ".join(values))
+    assert sorted(re.findall("on_schema_change='(.*?)'", result.stderr)) == ["Fail", "fial"]
 
 
 def test_a_slip_after_a_good_refresh_is_refused_in_a_new_process(project, warehouse):
