@@ -1,10 +1,13 @@
 """Finds the warnings of dbt's parse which mean that it would ignore a key or an entry."""
 
 import re
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from olist_pipeline.building.ignored_settings import known_settings, unknown_key
-from olist_pipeline.paths import PROJECT_DIR, shown
+from olist_pipeline.building.packages import owners_files, paths_in_packages, without_packages_keys
+from olist_pipeline.paths import shown
 
 # The settings that dbt still reads outside `config:`. It reads any setting of a test there too.
 _OLDER_FORMS = (
@@ -23,11 +26,14 @@ _OLDER_FORMS = (
 def ignored_entries(events: list[Any], manifest: Any) -> list[str]:
     """Return a message for each fault. `events` are the warnings of the parse."""
     known = known_settings(manifest)
-    faults = [_describe_fault(event.info.name, event.data, known) for event in events]
+    faults = [
+        _describe_fault(event.info.name, event.data, known, manifest)
+        for event in without_packages_keys(events, manifest)
+    ]
     return list(dict.fromkeys(filter(None, faults)))
 
 
-def _describe_fault(name: str, warning: Any, known: set[str]) -> str | None:
+def _describe_fault(name: str, warning: Any, known: set[str], manifest: Any) -> str | None:
     """Our message for a warning about something that dbt ignores. Any other event gives None."""
     match name:
         case "DuplicateYAMLKeysDeprecation":
@@ -52,8 +58,7 @@ def _describe_fault(name: str, warning: Any, known: set[str]) -> str | None:
         case "UnusedResourceConfigPath":
             return "\n".join(map(_unused_path, sorted(warning.unused_config_paths)))
         case "NoNodeForYamlKey" | "WrongResourceSchemaFile":
-            # The owner cannot correct a package's file, so that stays a warning.
-            if (PROJECT_DIR / warning.file_path).is_file():
+            if _is_owners_entry(warning, manifest) and not _is_disabled(warning, manifest):
                 return _unused_entry(warning)
     return None
 
@@ -64,6 +69,28 @@ def _unused_path(path: str) -> str:
         "them. A folder goes below `olist_pipeline:`, and has no +. If the last name is a setting, "
         "put a + before it."
     )
+
+
+def _is_owners_entry(warning: Any, manifest: Any) -> bool:
+    if warning.file_path not in paths_in_packages(manifest):
+        return True
+    file = owners_files(manifest).get(warning.file_path)
+    entries = file.dfy.get(warning.yaml_key, []) if file else []
+    return any(entry["name"] in _possible_names(warning) for entry in entries)
+
+
+def _is_disabled(warning: Any, manifest: Any) -> bool:
+    """dbt finds nothing for the entry of a disabled test, or of a disabled model with versions."""
+    return any(
+        node.resource_type.pluralize() == warning.yaml_key
+        and Path(node.original_file_path).stem in _possible_names(warning)
+        for node in chain(*manifest.disabled.values())
+    )
+
+
+def _possible_names(warning: Any) -> tuple[str, str]:
+    """dbt calls version 2 of the model orders orders_v2. Its entry is named orders."""
+    return warning.patch_name, re.sub(r"_v[\d.]+$", "", warning.patch_name)
 
 
 def _unused_entry(warning: Any) -> str:

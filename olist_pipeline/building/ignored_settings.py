@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from olist_pipeline.building.packages import owners_nodes
 from olist_pipeline.declaration import read_yaml
 from olist_pipeline.paths import shown
 
@@ -16,7 +17,7 @@ _ON_SCHEMA_CHANGE = ("ignore", "fail", "append_new_columns", "sync_all_columns")
 def ignored_settings(manifest: Any) -> list[str]:
     """Return a message for each fault."""
     known = known_settings(manifest)
-    nodes = manifest.nodes.values()
+    nodes = owners_nodes(manifest)
     return [*_in_project_file(known), *_in_config_calls(nodes, known), *_wrong_values(nodes)]
 
 

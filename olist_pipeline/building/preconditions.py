@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from olist_pipeline.building.fingerprint import project_files
+from olist_pipeline.building.packages import owners_files, owners_nodes
 from olist_pipeline.declaration import read_yaml
 from olist_pipeline.paths import PROJECT_DIR, shown
 
@@ -80,12 +81,11 @@ def unread_files() -> list[str]:
 def files_without_blocks(manifest: Any) -> list[str]:
     """Find the files from which dbt gets nothing, such as a plain query in macros/."""
     faults = []
-    for file in manifest.files.values():
+    for path, file in owners_files(manifest).items():
         block = _NEEDED_BLOCKS.get(file.parse_file_type)
-        is_ours = file.project_name == manifest.metadata.project_name
-        if block and is_ours and not file.macros and not file.nodes:
+        if block and not file.macros and not file.nodes:
             faults.append(
-                f"dbt runs nothing from {shown(file.path.original_file_path)}, since it has no "
+                f"dbt runs nothing from {shown(path)}, since it has no "
                 f"{{% {block} %}} block. Add the block, or move the file: a plain query goes in "
                 f"the folder models as a model, in {shown(_dbts_tests_dir())} as a test, or in "
                 "analyses if it is not meant to run."
@@ -106,7 +106,7 @@ def lost_tests(manifest: Any) -> list[str]:
     disabled_ids = {node.unique_id for nodes in manifest.disabled.values() for node in nodes}
 
     faults = []
-    for test in manifest.nodes.values():
+    for test in owners_nodes(manifest):
         goes_with_its_model = getattr(test, "attached_node", None) in disabled_ids
         if test.config.enabled or goes_with_its_model:
             continue

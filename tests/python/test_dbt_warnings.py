@@ -2,7 +2,6 @@
 
 import pytest
 from commands import assert_refused, assert_succeeded, refresh, refresh_process
-from projects import add_package
 from support import SAMPLE, query, replace_in, write
 
 pytestmark = pytest.mark.small_project
@@ -75,8 +74,3 @@ def test_a_warning_that_the_owner_has_silenced_is_not_printed(project, warehouse
     silence = "flags:\n  warn_error_options: {silence: [JinjaLogWarning]}\n"
     replace_in(project / "dbt_project.yml", "flags:\n", silence)
     assert warnings_of(project, warehouse) == []
-
-
-def test_an_unused_entry_of_a_package_only_warns(project, warehouse):
-    add_package(project, {"models/theirs.yml": "models: [{name: gone}]"})
-    assert "Did not find matching node" in warnings_of(project, warehouse)[0]

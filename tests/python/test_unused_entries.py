@@ -1,9 +1,10 @@
 """A name in YAML that matches nothing, and so would drop its settings, is refused."""
 
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
-from commands import assert_refused_every_time, assert_succeeded, refresh
+from commands import assert_refused, assert_refused_every_time, assert_succeeded, refresh
 from projects import add_settings, add_to_project
 from support import SAMPLE, query, replace_in, write, write_all
 
@@ -81,6 +82,30 @@ def test_silenced_warnings_do_not_turn_the_check_off(project, warehouse):
     add_settings(project, "gone: {+materialized: view}")
     write(project / "models" / "mine.yml", "models: [{name: minee}]")
     assert_refused_every_time(project, warehouse, "marts.gone apply to nothing", "'minee'")
+
+
+def test_the_entry_of_what_is_disabled_passes(project, warehouse):
+    off = "{{ config(enabled=false) }} select 1 as a"
+    files = {
+        **dict.fromkeys(["tests/dbt/off.sql", "analyses/idea.sql"], off),
+        **dict.fromkeys(["models/latest.sql", "models/both_v1.sql", "models/both_v2.sql"], off),
+        "seeds/zips.csv": ZIPS,
+        "models/off.yml": dedent("""
+            data_tests: [{name: "off", description: Not now.}]
+            analyses: [{name: idea}]
+            seeds: [{name: zips, config: {enabled: false}}]
+            models:
+              - {name: latest, versions: [{v: 1}]}
+              - {name: both, versions: [{v: 1}, {v: 2}]}
+        """),
+    }
+    write_all(project, files)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+
+    replace_in(project / "models" / "off.yml", "{v: 2}", "{v: 2}, {v: 3}")
+    replace_in(project / "models" / "off.yml", "seeds: [", "seeds: [{name: idea}, ")
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_refused(result, "no 'both_v3' among its models", "no 'idea' among its seeds")
 
 
 def test_honest_work_passes_with_no_warning(project, warehouse):
