@@ -56,8 +56,10 @@ def delivered_files() -> list[str]:
 
 def acceptable_checks() -> list[str]:
     with read_yaml("dbt_project.yml") as document:
-        settings = document["data_tests"]["olist_pipeline"]["agreement"]
-        tests = [name for name in settings if not name.startswith("+")]
+        settings = document
+        for level in ("data_tests", "olist_pipeline", "agreement"):  # The owner may delete any.
+            settings = settings.get(level) or {}
+        tests = [name for name in settings if not name.startswith("+") and settings[name]]
         checks = [name for name in tests if "limits" in settings[name].get("+meta", {})]
     return [*checks, FOLLOWS_LAST_LOAD]
 

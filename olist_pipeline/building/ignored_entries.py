@@ -47,8 +47,10 @@ def _describe_fault(name: str, warning: Any, known: set[str], manifest: Any) -> 
         case "CustomKeyInObjectDeprecation":
             return unknown_key(warning.file, warning.key, warning.key_path)
         case "CustomKeyInConfigDeprecation":
-            has_plus = "+" in warning.key_path  # ignored_settings() checks those
-            if not has_plus and warning.key not in known:
+            in_project_file = (
+                Path(warning.file).name == "dbt_project.yml"
+            )  # See ignored_settings().
+            if not in_project_file and warning.key not in known:
                 return unknown_key(warning.file, warning.key, warning.key_path)
         case "PropertyMovedToConfigDeprecation" if not _is_read_outside_config(warning):
             return (

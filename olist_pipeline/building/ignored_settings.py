@@ -1,4 +1,4 @@
-"""Finds the settings that dbt would ignore, and of which it gives no warning."""
+"""Finds the settings that dbt would ignore, where its own warnings are not enough."""
 
 import dataclasses
 import re
@@ -11,6 +11,7 @@ from olist_pipeline.declaration import read_yaml
 from olist_pipeline.paths import shown
 
 _SETTING_READ = re.compile(r"""config\.(?:get|require)\(\s*['"]([\w-]+)""")
+_FOLDER_HINT = " If it is a folder, remove the +, and keep it below `olist_pipeline:`."
 _ON_SCHEMA_CHANGE = ("ignore", "fail", "append_new_columns", "sync_all_columns")
 
 
@@ -42,7 +43,7 @@ def unknown_key(file: str, key: str, key_path: str = "") -> str:
 
 
 def _in_project_file(known: set[str]) -> Iterator[str]:
-    """dbt takes any key with a + for a setting, even the name of a folder."""
+    """dbt's own check of this file passes a folder that has a +, and objects to an empty folder."""
     from dbt.jsonschemas import jsonschemas
 
     with read_yaml("dbt_project.yml") as project:
@@ -51,24 +52,20 @@ def _in_project_file(known: set[str]) -> Iterator[str]:
         of_dbt = jsonschemas._get_allowed_config_fields_for_project_property(
             jsonschemas.project_schema(), section
         )
-        for path, key in _keys_with_plus(project[section], section):
+        for path, key, value in _settings_below(section, project[section]):
             setting = key.removeprefix("+")
-            if key not in of_dbt and setting not in known:
-                yield (
-                    f"{unknown_key('dbt_project.yml', setting, path)} If it is a folder, remove "
-                    "the +, and keep it below `olist_pipeline:`."
-                )
+            if f"+{setting}" not in of_dbt and setting not in known:
+                hint = _FOLDER_HINT if isinstance(value, dict) else ""
+                yield unknown_key("dbt_project.yml", setting, f"{path}.{key}") + hint
 
 
-def _keys_with_plus(entries: Any, path: str) -> Iterator[tuple[str, str]]:
-    """Each such key, after its path. What is inside a setting, as in +grants, is only its value."""
-    if not isinstance(entries, dict):
-        return
+def _settings_below(path: str, entries: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
+    """What dbt takes for a setting: any key that has a +, or that has a plain value or a list."""
     for key, value in entries.items():
-        if str(key).startswith("+"):
-            yield f"{path}.{key}", key
-        else:
-            yield from _keys_with_plus(value, f"{path}.{key}")
+        if isinstance(value, dict) and not key.startswith("+"):
+            yield from _settings_below(f"{path}.{key}", value)
+        elif value is not None:
+            yield path, key, value
 
 
 def _in_config_calls(nodes: list[Any], known: set[str]) -> Iterator[str]:

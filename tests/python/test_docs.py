@@ -414,6 +414,18 @@ def test_the_recipe_for_deleting_an_aggregate(project, warehouse, mart):
     assert f"Moved the table analytics.{mart} to set_aside" in result.stdout
 
 
+@pytest.mark.small_project
+def test_the_settings_of_the_checks_can_be_deleted_with_their_folder(project, warehouse):
+    """The small project has no tests/dbt/agreement. An owner may leave the headings."""
+    write(project / "tests" / "dbt" / "mine.sql", "select 1 limit 0")
+    remove_settings(project, "data_tests")
+    settings = (project / "dbt_project.yml").read_text(encoding="utf-8")
+    headings = "data_tests:\n  olist_pipeline:\n"
+    for rest in (headings + "    agreement:\n", headings, ""):
+        write(project / "dbt_project.yml", settings + rest)
+        assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+
+
 def test_the_compact_copy_is_whole_and_has_no_remains(project, warehouse):
     execute(warehouse, "create table erased as select 'a name to forget' as name")
     execute(warehouse, "create table kept as select 'a name to keep' as name")
