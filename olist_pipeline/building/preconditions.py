@@ -88,7 +88,8 @@ def files_without_blocks(manifest: Any) -> list[str]:
                 f"dbt runs nothing from {shown(path)}, since it has no "
                 f"{{% {block} %}} block. Add the block, or move the file: a plain query goes in "
                 f"the folder models as a model, in {shown(_dbts_tests_dir())} as a test, or in "
-                "analyses if it is not meant to run."
+                "analyses if it is not meant to run. If the file is all comments, list it in "
+                ".dbtignore."
             )
     return faults
 
@@ -114,7 +115,8 @@ def lost_tests(manifest: Any) -> list[str]:
             faults.append(
                 f"The test {test.name} in {test.original_file_path} refers to {name}, which the "
                 "project does not have. Correct the name, restore or enable what it names, or "
-                "remove the test."
+                "remove the test. To keep a test while its model is disabled, disable the test "
+                "too, with the setting enabled=false."
             )
     return faults
 

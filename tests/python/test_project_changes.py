@@ -168,6 +168,16 @@ def test_what_refers_to_something_missing_is_named_on_every_run(
         assert_refused(refresh(SAMPLE, warehouse, project=project), *names)
 
 
+def test_a_test_of_a_disabled_model_is_refused_until_it_is_disabled_too(project, warehouse):
+    off, test = "{{ config(enabled=false) }} ", "from {{ ref('mine') }}"
+    write(project / "models" / "mine.sql", off + "select 1 as a")
+    write(project / "tests" / "dbt" / "of_mine.sql", test)
+    assert_refused(refresh(SAMPLE, warehouse, project=project), "disable the test too")
+
+    write(project / "tests" / "dbt" / "of_mine.sql", off + test)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+
+
 def test_a_test_is_refused_for_each_way_of_naming_the_wrong_thing(project, warehouse):
     mistakes = {
         "ref('orders')": "the model orders",

@@ -66,9 +66,8 @@ def test_an_added_txt_is_named_before_the_entry_that_then_names_nothing(project,
 )
 def test_a_plain_query_where_dbt_needs_a_block_is_refused(project, warehouse, file, block):
     write(project / file, FAILING_TEST)
-    assert_refused_every_time(
-        project, warehouse, f"dbt runs nothing from {Path(file)}", f"no {{% {block} %}} block"
-    )
+    phrases = [f"dbt runs nothing from {Path(file)}", f"no {{% {block} %}} block", ".dbtignore"]
+    assert_refused_every_time(project, warehouse, *phrases)
 
 
 def test_files_from_which_dbt_gets_something_pass_and_so_do_a_packages(project, warehouse):
