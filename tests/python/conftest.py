@@ -10,6 +10,7 @@ pytest.register_assert_rewrite("commands", "support")
 from commands import assert_succeeded, refresh  # noqa: E402
 from expected import OLIST_FILES  # noqa: E402
 from projects import (  # noqa: E402
+    copy_checking_project,
     copy_project,
     copy_small_project,
     copy_without_unit_tests,
@@ -46,8 +47,9 @@ def small_warehouse(tmp_path_factory):
 @pytest.fixture
 def project(request, tmp_path):
     """A copy of the project. A test that is marked small_project gets one with three models."""
-    if request.node.get_closest_marker("small_project"):
-        return copy_small_project(tmp_path / "project")
+    if small := request.node.get_closest_marker("small_project"):
+        copy = copy_checking_project if small.kwargs.get("checks_files") else copy_small_project
+        return copy(tmp_path / "project")
     return copy_without_unit_tests(tmp_path / "project")
 
 

@@ -71,7 +71,8 @@ def _like_a_new_process(command, env=None):
 @contextmanager
 def _modules_from(project):
     def take_out_ours():
-        names = [name for name in sys.modules if name.partition(".")[0] == "olist_pipeline"]
+        ours = ("olist_pipeline", "ingest")
+        names = [name for name in sys.modules if name.partition(".")[0] in ours]
         return {name: sys.modules.pop(name) for name in names}
 
     those_of_the_checkout = take_out_ours()

@@ -83,11 +83,15 @@ def keep_owners_files_in_checkout():
 
 
 def copy_without_unit_tests(target):
+    return remove_unit_tests(copy_project(target))
+
+
+def remove_unit_tests(project):
     """They take a third of a refresh, and do not depend on the data."""
-    for path in copy_project(target).glob("models/**/*.yml"):
+    for path in project.glob("models/**/*.yml"):
         write(path, path.read_text(encoding="utf-8").partition("unit_tests:\n")[0])
-    remove_settings(target, "unit_tests")
-    return target
+    remove_settings(project, "unit_tests")
+    return project
 
 
 def copy_small_project(target):
@@ -99,6 +103,14 @@ def copy_small_project(target):
     write_all(target / "models", SMALL_MODELS)
     write(sources, declaration)
     _use_small_settings(target)
+    return target
+
+
+def copy_checking_project(target):
+    """The small project, with our real checks of each file's values and rows."""
+    copy_small_project(target)
+    for name in ("models/input_problems.sql", "tests/dbt/input_has_no_problems.sql"):
+        write(target / name, (ROOT / name).read_text(encoding="utf-8"))
     return target
 
 
@@ -143,7 +155,7 @@ def remove_settings(project, name):
 
 def copy_with_sample(folder):
     """A project and its data folder, for a module's tests to add their own files to."""
-    project = copy_without_unit_tests(folder / "project")
+    project = copy_checking_project(folder / "project")
     return project, shutil.copytree(SAMPLE, project / "data", dirs_exist_ok=True)
 
 

@@ -161,6 +161,7 @@ TENTH_FILE = """
 """
 
 
+@pytest.mark.small_project(checks_files=True)
 def test_the_rules_of_a_file_that_no_model_reads_stop_a_refresh(project, data, warehouse):
     add_to_sources(project, TENTH_FILE)
     a, b = (seller["seller_id"] for seller in read_csv(data, "sellers")[:2])
@@ -178,6 +179,7 @@ def test_a_bad_date_is_refused_though_its_mart_is_a_view(project, data, warehous
     assert_refused(result, "review_creation_date", "no such day", "input_has_no_problems")
 
 
+@pytest.mark.small_project(checks_files=True)
 def test_each_slip_in_a_meta_is_named(project, data, warehouse):
     slips = {"key: [seller_id]": "key: [seler_id], keys: 1", "found_in: sellers": "found_in: seller", "kind: money, required: true": "knid: money, required: ture"}  # fmt: skip
     add_to_sources(project, TENTH_FILE + "      - {name: other, config: {meta: {fiel: other.csv}}}")

@@ -219,9 +219,13 @@ def test_the_incremental_recipe_refuses_a_null_key(project, warehouse):
 
 
 @needs_marts("last_refresh")
+@pytest.mark.small_project
 def test_a_log_keeps_its_rows_through_each_change_in_its_recipe(project, data):
+    marts = project / "models" / "marts"
+    shutil.copy(ROOT / "models" / "marts" / "last_refresh.sql", marts)
+    write(marts / "fct_orders.sql", "{{ typed_source(source('olist_raw', 'orders')) }}")
     database = project / "olist.duckdb"
-    model = project / "models" / "marts" / "delivery_log.sql"
+    model = marts / "delivery_log.sql"
     [block], [command] = recipe("Keep a log", "sql"), recipe("Keep a log", "sh")
     skip_if_followed(project, [block])
     follow(project, block)

@@ -36,7 +36,7 @@ def connection(tmp_path_factory):
             header = "region,amount" if table.startswith("sums") else ",".join(columns)
             write(data / f"{table}.csv", f"{header}\n")
             declare(project, table, columns, **meta, **entry)
-    with refresh_and_connect(project, data, "--accept=files_have_rows") as connection:
+    with refresh_and_connect(project, data) as connection:
         yield connection
 
 
@@ -142,6 +142,7 @@ def set_meaning(project, table, meaning):
     replace_in(project / "models" / "sources.yml", entry, f'{entry}, "na_is": "{meaning}"')
 
 
+@pytest.mark.small_project(checks_files=True)
 def test_a_refresh_refuses_north_america_until_it_is_text(project, data, warehouse):
     write(data / "countries.csv", "country,continent\nBrazil,SA\nCanada,NA\nAtlantis,None\n")
     write(data / "regions.csv", "region,target\nEMEA,220\nNA,410\nAPAC,130\n")
@@ -164,6 +165,7 @@ def test_a_refresh_refuses_north_america_until_it_is_text(project, data, warehou
     assert dict(query(warehouse, "from stg_regions")) == {"APAC": "130", "EMEA": "220", "NA": "410"}
 
 
+@pytest.mark.small_project(checks_files=True)
 def test_another_meaning_is_refused(project, data, warehouse):
     write(data / "regions.csv", "region\nEMEA\n")
     declare(project, "regions", {"region": "text"})

@@ -55,6 +55,7 @@ def test_a_kept_file_is_no_part_of_the_delivery_around_it(project, database):
     assert both == [("2018-01", "1", "2018-01", "2")]
 
 
+@pytest.mark.small_project(checks_files=True)
 def test_a_misspelt_notation_stops_even_the_staging_view_alone(project, data):
     slips = {
         "a": ({"decimal_mark": "comma"}, 'a has decimal_mark: "comma", which must be "." or ","'),

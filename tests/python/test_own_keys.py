@@ -74,6 +74,7 @@ def test_a_linked_column_may_have_any_name(connection):
     assert [row[:2] for row in found] == [(2, "9")] * len(NAMES)
 
 
+@pytest.mark.small_project(checks_files=True)
 def test_without_a_key_the_first_column_needs_a_value_unless_it_says_otherwise(
     project, data, warehouse
 ):
@@ -91,6 +92,7 @@ def test_without_a_key_the_first_column_needs_a_value_unless_it_says_otherwise(
     assert query(warehouse, "select region, cost from stg_costs") == [("SE", 410), (None, 220)]
 
 
+@pytest.mark.small_project(checks_files=True)
 def test_without_a_key_a_row_with_only_undeclared_values_is_not_dropped(project, data, warehouse):
     write(data / "costs.csv", "state,cost\nSP,410\nRJ,\n")
     declare(project, "costs", {"cost": "money"})

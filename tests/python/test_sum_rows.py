@@ -1,5 +1,7 @@
 """A row of an owner's file whose number is the sum of the others is refused, with any label."""
 
+import re
+
 import pytest
 from commands import assert_refused, assert_succeeded, refresh
 from hypothesis import given, settings
@@ -81,17 +83,23 @@ def test_any_amounts_with_an_autosum_below_are_refused(connection, cents):
     assert len(rows) in dict(found)
 
 
-@pytest.mark.parametrize("last_row", [",,39.75", ",Valor total:,39.75"])
-def test_a_refresh_refuses_an_autosum_and_offers_no_entry(project, data, warehouse, last_row):
-    write(data / "costs.csv", f"town,note,cost\nSantos,a,10.50\nRio,b,29.25\n{last_row}\n")
-    declare(project, "costs", {"town": "text", "cost": "money"})
+@pytest.mark.small_project(checks_files=True)
+def test_a_refresh_refuses_an_autosum_and_offers_no_entry(project, data, warehouse):
+    last_rows = {"costs": ",,39.75", "noted": ",Valor total:,39.75"}
+    for table, last_row in last_rows.items():
+        write(data / f"{table}.csv", f"town,note,cost\nSantos,a,10.50\nRio,b,29.25\n{last_row}\n")
+        declare(project, table, {"town": "text", "cost": "money"})
     result = refresh(data, warehouse, project=project)
-    assert_refused(result, "costs.csv, column cost", "the sum of the others", 'row 3: "39.75"')
+    assert_refused(result)
+    for table in last_rows:
+        refusal = f'{table}.csv, column cost.*the sum of the others.*\n *row 3: "39.75"'
+        assert re.search(refusal, result.stderr), result.stderr
     assert "not_totals" not in result.stderr
 
 
-@pytest.mark.parametrize("kinds", [{}, {"fee": "money"}], ids=["alone", "beside an amount"])
-def test_a_key_is_no_amount(project, data, warehouse, kinds):
-    write(data / "fees.csv", "instalments,fee\n1,0\n2,4\n3,5\n6,7\n12,9\n")
-    declare(project, "fees", {"instalments": "integer", **kinds}, key=["instalments"])
+@pytest.mark.small_project(checks_files=True)
+def test_a_key_is_no_amount_alone_or_beside_one(project, data, warehouse):
+    for table, kinds in {"alone": {}, "beside": {"fee": "money"}}.items():
+        write(data / f"{table}.csv", "instalments,fee\n1,0\n2,4\n3,5\n6,7\n12,9\n")
+        declare(project, table, {"instalments": "integer", **kinds}, key=["instalments"])
     assert_succeeded(refresh(data, warehouse, project=project))

@@ -66,51 +66,65 @@ def test_a_weak_sign_of_a_footer_counts_in_the_last_row(built, label):
     assert "not_totals: ['campaign\xa0TOTAL', " in problem
 
 
-@pytest.mark.parametrize(
-    ("label", "cost", "column"),
-    [
-        ("Total Express", 2, "name"),
-        ("Total: Zoé's [#1], ltda " + "x" * 80, 2, "name"),
-        ("Contagem", 2, "name"),
-        ("No", 3, "cost"),
-    ],
-)
-def test_the_line_in_the_message_lets_a_real_label_pass(
-    project, data, warehouse, label, cost, column
-):
-    write(data / "carriers.csv", "name,cost\n" + "Correios,1\n" * 3 + f'"{label}",{cost}\n')
-    declare(project, "carriers", {"name": "text", "cost": "money"})
+def refusal_of(result, table):
+    """The first problem of one file, with its rows."""
+    return re.search(rf"(?m)^{table}\.csv, .*(\n    .*)*", result.stderr)[0]
+
+
+@pytest.mark.small_project(checks_files=True)
+def test_the_line_in_the_message_lets_a_real_label_pass(project, data, warehouse):
+    last_rows = {
+        "word": ("Total Express", 2, "name"),
+        "signs": ("Total: Zoé's [#1], ltda " + "x" * 80, 2, "name"),
+        "footer": ("Contagem", 2, "name"),
+        "sum": ("No", 3, "cost"),
+    }
+    for table, (label, cost, _) in last_rows.items():
+        write(data / f"{table}.csv", "name,cost\n" + "Correios,1\n" * 3 + f'"{label}",{cost}\n')
+        declare(project, table, {"name": "text", "cost": "money"})
     result = refresh(data, warehouse, project=project)
-    assert_refused(result, f"carriers.csv, column {column}", "delete it", "row 4")
+    assert_refused(result)
+    for table, (_, _, column) in last_rows.items():
+        refusal = refusal_of(result, table)
+        assert re.search(f"column {column}.*delete it.*\n *row 4", refusal), refusal
+        line = re.search(r"not_totals: \[.*\]", refusal)[0]
+        replace_in(project / "models" / "sources.yml", f'"{table}.csv"', f'"{table}.csv", {line}')
 
-    line = re.search(r"not_totals: \[.*\]", result.stderr)[0]
-    replace_in(project / "models" / "sources.yml", '"carriers.csv"', f'"carriers.csv", {line}')
     assert_succeeded(refresh(data, warehouse, project=project))
-    assert query(warehouse, "from stg_carriers") == [("Correios", 1)] * 3 + [(label, cost)]
+    for table, (label, cost, _) in last_rows.items():
+        assert query(warehouse, f"from stg_{table}") == [("Correios", 1)] * 3 + [(label, cost)]
 
 
-@pytest.mark.parametrize("column", ["remark", "rowid"])
-def test_remarks_in_the_first_column_pass_as_comments(project, data, warehouse, column):
-    write(data / "calls.csv", f"{column},agent\nGarantia total,Ana\nMédia,Rui\n")
-    declare(project, "calls", {column: "text", "agent": "text"})
-    assert_refused(refresh(data, warehouse, project=project), "Garantia total", "kind: comment")
+@pytest.mark.small_project(checks_files=True)
+def test_remarks_in_the_first_column_pass_as_comments(project, data, warehouse):
+    columns = {"calls": "remark", "visits": "rowid"}
+    for table, column in columns.items():
+        write(data / f"{table}.csv", f"{column},agent\nGarantia total,Ana\nMédia,Rui\n")
+        declare(project, table, {column: "text", "agent": "text"})
+    result = refresh(data, warehouse, project=project)
+    assert_refused(result)
+    for table, column in columns.items():
+        assert re.search("(?s)kind: comment.*Garantia total", refusal_of(result, table))
+        kind = f'"{column}", "config": {{"meta": {{"kind": '
+        replace_in(project / "models" / "sources.yml", kind + '"text"', kind + '"comment"')
 
-    replace_in(
-        project / "models" / "sources.yml",
-        f'"{column}", "config": {{"meta": {{"kind": "text"',
-        f'"{column}", "config": {{"meta": {{"kind": "comment"',
-    )
     assert_succeeded(refresh(data, warehouse, project=project))
-    assert query(warehouse, "from stg_calls") == [("Garantia total", "Ana"), ("Média", "Rui")]
+    rows = [("Garantia total", "Ana"), ("Média", "Rui")]
+    assert [query(warehouse, f"from stg_{table}") for table in columns] == [rows, rows]
 
 
-@pytest.mark.parametrize("padding", ["", ","], ids=["as pandas saves it", "after a blank column"])
-def test_a_first_column_without_a_name_has_labels_too(project, data, warehouse, padding):
+@pytest.mark.small_project(checks_files=True)
+def test_a_first_column_without_a_name_has_labels_too(project, data, warehouse):
     lines = [",cost", "Santos,10", "Rio,20", "Total,30"]
-    write(data / "costs.csv", "".join(f"{padding}{line}\n" for line in lines))
-    declare(project, "costs", {"cost": "money"})
+    paddings = {"from_pandas": "", "after_a_blank_column": ","}
+    for table, padding in paddings.items():
+        write(data / f"{table}.csv", "".join(f"{padding}{line}\n" for line in lines))
+        declare(project, table, {"cost": "money"})
     result = refresh(data, warehouse, project=project)
-    assert_refused(result, "costs.csv, column unnamed", "a totals row", 'row 3: "Total"')
+    assert_refused(result)
+    for table in paddings:
+        refusal = refusal_of(result, table)
+        assert re.search('column unnamed.*a totals row.*\n *row 3: "Total"', refusal), refusal
 
 
 def test_the_message_stays_short_for_a_file_full_of_subtotals(data, emptied):

@@ -6,8 +6,9 @@ import subprocess
 import zipfile
 
 import pytest
-from commands import assert_succeeded, dbt, printed, refresh, refresh_process
+from commands import assert_succeeded, dbt, printed, refresh
 from our_columns import OUR_COLUMNS
+from projects import remove_unit_tests
 from support import MARTS, ROOT, SAMPLE, contents, execute, query, replace_in, set_aside, write
 from test_user_objects import OWN_OBJECTS, SNAPSHOT
 
@@ -37,6 +38,7 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
         pytest.skip("needs git, and the project's history")
     old = tmp_path / "old"
     zipfile.ZipFile(io.BytesIO(release.stdout)).extractall(old)
+    remove_unit_tests(old)
     for folder in (old, project):
         (folder / "models" / "history.sql").write_text(
             "{{ config(materialized='incremental') }} select 1"
@@ -46,7 +48,7 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     # The one change that an earlier release may need on DuckDB 2.
     total = "items.item_price + items.freight_value"
     replace_in(old / "models/marts/fct_order_items.sql", total, f"({total})::decimal(18, 2)")
-    assert_succeeded(refresh_process(SAMPLE, database, project=old))
+    assert_succeeded(refresh(SAMPLE, database, project=old))
     execute(database, OWN_OBJECTS + "create table analytics.taken as select 'by hand'")
     own = [
         "mine.notes",
@@ -76,12 +78,12 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
         if commit == "18f2027":  # It recorded the settings in another form.
             copied |= {"analytics_history", "analytics_log"}
         assert set(set_aside(database)) - deleted_by_owner == copied
-    again = refresh(SAMPLE, database, project=project)
-    assert (again.returncode, "set_aside" in printed(again)) == (0, False)
 
+    # The next refresh copies the history whose setting has changed, and nothing else.
     replace_in(
         project / "snapshots" / "log.yml", "config: {", "config: {hard_deletes: invalidate, "
     )
     result = refresh(SAMPLE, database, project=project)
     assert_succeeded(result)
-    assert "Copied the table analytics.log to set_aside" in result.stdout
+    [note] = [line for line in printed(result).splitlines() if "set_aside" in line]
+    assert note.startswith("Copied the table analytics.log to set_aside")

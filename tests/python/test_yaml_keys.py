@@ -5,13 +5,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
-from commands import (
-    assert_refused,
-    assert_refused_every_time,
-    assert_succeeded,
-    refresh,
-    refresh_process,
-)
+from commands import assert_refused, assert_succeeded, refresh, refresh_process
 from projects import add_settings, add_to_sources
 from support import SAMPLE, replace_in, write
 
@@ -52,7 +46,7 @@ snapshots:
     config: {unique_key: seller_id, strategy: check, check_cols: all, hard_deletes: invalidate}
 """
 SNAPSHOT_SQL = """\
-{% snapshot kept %}
+{% snapshot block %}
 {{ config(unique_key='seller_id', strategy='check', check_cols='all', hard_deletes='invalidate') }}
 select * from {{ ref('dim_sellers') }}
 {% endsnapshot %}
@@ -66,10 +60,10 @@ LOG = "{{ config(materialized='incremental', unique_key='a') }} select 1 as a"
 # A file, its sound text, a setting of it, and what is typed for that setting.
 MISSPELT_SETTINGS = [
     ("models/log.sql", LOG, "materialized", "materialised"),
-    ("models/log.sql", LOG, "unique_key", "unique_keys"),
+    ("models/keyed.sql", LOG, "unique_key", "unique_keys"),
     ("models/made.py", PYTHON_MODEL, "materialized", "materialised"),
     ("snapshots/kept.yml", SNAPSHOT_YAML, "hard_deletes", "hard_delete"),
-    ("snapshots/kept.sql", SNAPSHOT_SQL, "hard_deletes", "hard_delete"),
+    ("snapshots/block.sql", SNAPSHOT_SQL, "hard_deletes", "hard_delete"),
     ("tests/dbt/t.sql", "{{ config(error_if='>0') }} select 1 limit 0", "error_if", "eror_if"),
 ]
 
@@ -80,28 +74,33 @@ def project(project):
     return project
 
 
-def assert_key_refused(project, warehouse, file, key):
-    assert_refused_every_time(project, warehouse, f"{Path(file)}: ", f"key '{key}'")
+def assert_keys_refused(project, warehouse, keys):
+    """`keys` has the key at fault in each file. The second refresh could use dbt's saved parse."""
+    for _ in range(2):
+        result = refresh(SAMPLE, warehouse, project=project)
+        assert_refused(result)
+        assert "deprecat" not in result.stderr.lower()
+        named = re.findall(r"(?m)^(\S+): .*? key '(.*?)'", result.stderr)
+        assert {(str(Path(file)), key) for file, key in keys.items()} <= set(named), result.stderr
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_slip_is_refused_every_time(project, warehouse, slip):
-    right, wrong, key = SLIPS[slip]
-    write(project / "models" / "mine.yml", SOUND.replace(right, wrong))
-    assert_key_refused(project, warehouse, "models/mine.yml", key)
+def test_each_slip_is_refused_every_time(project, warehouse):
+    keys = {}
+    for number, (right, wrong, key) in enumerate(SLIPS.values()):
+        entry = SOUND.replace(right, wrong).replace("name: mine", f"name: mine_{number}")
+        write(project / f"models/mine_{number}.sql", "select 1 as a, 1 as b")
+        write(project / f"models/mine_{number}.yml", entry)
+        keys[f"models/mine_{number}.yml"] = key
+    assert_keys_refused(project, warehouse, keys)
 
 
-@pytest.mark.parametrize(
-    ("file", "sound", "right", "wrong"),
-    MISSPELT_SETTINGS,
-    ids=[f"{wrong} in {file}" for file, _, _, wrong in MISSPELT_SETTINGS],
-)
-def test_a_misspelt_setting_is_refused_until_it_is_corrected(
-    project, warehouse, file, sound, right, wrong
-):
-    write(project / file, sound.replace(right, wrong))
-    assert_key_refused(project, warehouse, file, wrong)
-    write(project / file, sound)
+def test_each_misspelt_setting_is_refused_until_it_is_corrected(project, warehouse):
+    for file, sound, right, wrong in MISSPELT_SETTINGS:
+        write(project / file, sound.replace(right, wrong))
+    assert_keys_refused(project, warehouse, {file: key for file, _, _, key in MISSPELT_SETTINGS})
+
+    for file, sound, _, _ in MISSPELT_SETTINGS:
+        write(project / file, sound)
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
 
 
@@ -111,7 +110,7 @@ def test_a_misspelt_setting_is_refused_until_it_is_corrected(
 def test_a_misspelt_setting_of_a_folder_is_refused(project, warehouse, line):
     add_settings(project, line)
     key = line.partition(":")[0].removeprefix("+")
-    assert_key_refused(project, warehouse, "dbt_project.yml", key)
+    assert_keys_refused(project, warehouse, {"dbt_project.yml": key})
 
 
 def test_an_unknown_on_schema_change_is_refused_with_the_four_values(project, warehouse):
@@ -127,7 +126,7 @@ def test_an_unknown_on_schema_change_is_refused_with_the_four_values(project, wa
 
 def test_a_slip_after_a_good_refresh_is_refused_in_a_new_process(project, warehouse):
     write(project / "models" / "mine.yml", SOUND.replace("unique", "not_null"))
-    assert_succeeded(refresh_process(SAMPLE, warehouse, project=project))
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     write(project / "models" / "mine.yml", SOUND.replace("data_tests", "data_test"))
     for _ in range(2):
         assert_refused(refresh_process(SAMPLE, warehouse, project=project), "'data_test'")
@@ -150,7 +149,7 @@ def test_a_misspelt_config_in_the_sources_is_refused(project, data, warehouse, e
 def test_a_second_flags_entry_is_refused(project, warehouse):
     settings = project / "dbt_project.yml"
     write(settings, settings.read_text(encoding="utf-8") + "flags: {fail_fast: true}\n")
-    assert_key_refused(project, warehouse, "dbt_project.yml", "flags")
+    assert_keys_refused(project, warehouse, {"dbt_project.yml": "flags"})
 
 
 def test_silenced_warnings_do_not_turn_the_check_off(project, warehouse):
