@@ -127,6 +127,13 @@ def _use_small_settings(project):
     write(path, yaml.safe_dump(settings, sort_keys=False))
 
 
+def add_last_refresh(project):
+    """Give a small project our model last_refresh, and the orders that it reads."""
+    marts = project / "models" / "marts"
+    shutil.copy(ROOT / "models" / "marts" / "last_refresh.sql", marts)
+    write(marts / "fct_orders.sql", "{{ typed_source(source('olist_raw', 'orders')) }}")
+
+
 def add_settings(project, *lines):
     """Give the folder models/marts these lines in dbt_project.yml."""
     added = "".join(f"      {line}\n" for line in lines)

@@ -1,6 +1,7 @@
 """Each kind of check trips on a planted fault, and says where the fault is."""
 
 import json
+import re
 import shutil
 from itertools import chain, zip_longest
 
@@ -64,12 +65,12 @@ BAD_DATES = {
     "2018-01-02 10:00:00+03": "has a time zone",
     "2018-01-02 10:00:00 BRT": "has a time zone",
     "2018-01-02 10:00:00+03:00": "has a time zone",
-    "2018-02-30 10:00:00 UTC": "no such day",
     "2018-01-02 25:00": "not a time of day",
     "43000.5": "not a date in digits",
     "2 Jan 2018": "not a date in digits",
-    "01/02/2018": "--date-order day-first",
 }
+# These need a file of their own: a message has three rows for each rule, and 31/02 shows an order.
+MORE_BAD_DATES = {"2018-02-30 10:00:00 UTC": "no such day", "01/02/2018": "--date-order day-first"}
 
 
 @pytest.mark.parametrize(("table", "column", "value", "problem"), BAD_VALUES)
@@ -87,13 +88,18 @@ def test_a_fault_is_listed_with_its_file_column_and_row(
     assert [(shown, problem in text) for shown, text in found] == [(value, True)]
 
 
-@pytest.mark.parametrize("value", BAD_DATES)
-def test_a_refused_date_names_the_one_rule_that_it_broke(data, emptied, value):
+@pytest.mark.parametrize("dates", [BAD_DATES, MORE_BAD_DATES], ids=["first", "second"])
+def test_a_refused_date_names_the_one_rule_that_it_broke(data, emptied, dates):
     with edited(data, "order_reviews") as rows:
-        rows[0]["review_creation_date"] = value
-    title, example = problems(data, emptied).splitlines()
-    assert BAD_DATES[value] in title
-    assert example == f'    row 1 (review_id {rows[0]["review_id"]}): "{value}"'
+        for row, value in zip(rows, dates, strict=False):
+            row["review_creation_date"] = value
+    message = problems(data, emptied)
+    for number, (value, rule) in enumerate(dates.items()):
+        example = f'    row {number + 1} (review_id {rows[number]["review_id"]}): "{value}"'
+        assert message.count(example) == 1, message
+        *_, title = re.findall(r"(?m)^\S.*", message.partition(example)[0])
+        assert rule in title
+    assert message.count("\n    row ") == len(dates)
 
 
 def test_an_error_cell_is_a_fault_in_every_declared_column_but_the_comments(data, emptied):

@@ -16,7 +16,15 @@ import yaml
 from commands import SUMMARY_TITLE, assert_refused, assert_succeeded, dbt, printed, refresh, run
 from expected import Expected, read_csv
 from our_columns import OUR_COLUMNS
-from projects import add_settings, copy_project, files_of, follow, remove_settings, skip_if_followed
+from projects import (
+    add_last_refresh,
+    add_settings,
+    copy_project,
+    files_of,
+    follow,
+    remove_settings,
+    skip_if_followed,
+)
 from support import (
     KNOWN_MARTS,
     ROOT,
@@ -221,11 +229,9 @@ def test_the_incremental_recipe_refuses_a_null_key(project, warehouse):
 @needs_marts("last_refresh")
 @pytest.mark.small_project
 def test_a_log_keeps_its_rows_through_each_change_in_its_recipe(project, data):
-    marts = project / "models" / "marts"
-    shutil.copy(ROOT / "models" / "marts" / "last_refresh.sql", marts)
-    write(marts / "fct_orders.sql", "{{ typed_source(source('olist_raw', 'orders')) }}")
+    add_last_refresh(project)
     database = project / "olist.duckdb"
-    model = marts / "delivery_log.sql"
+    model = project / "models" / "marts" / "delivery_log.sql"
     [block], [command] = recipe("Keep a log", "sql"), recipe("Keep a log", "sh")
     skip_if_followed(project, [block])
     follow(project, block)
@@ -402,20 +408,32 @@ def test_each_link_between_the_pages_leads_to_a_heading():
             assert not anchor or anchor in anchors(target), (page, anchor)
 
 
-@pytest.mark.parametrize("mart", [mart for mart in KNOWN_MARTS if mart.startswith("agg_")])
-def test_the_recipe_for_deleting_an_aggregate(project, warehouse, mart):
+def delete_aggregate(project, mart):
     for suffix in ("sql", "yml"):
         (project / "models" / "marts" / f"{mart}.{suffix}").unlink()
     exposures = project / "models" / "exposures.yml"
     write(exposures, exposures.read_text().replace(f"      - ref('{mart}')\n", ""))
     remove_settings(project, mart)  # An owner may have some.
-    add_settings(project, f"{mart}: {{+tags: mine}}")
-    assert_refused(refresh(SAMPLE, warehouse, project=project), f"{mart} apply to nothing")
 
-    remove_settings(project, mart)
+
+@needs_marts(*OUR_COLUMNS)
+def test_the_recipe_for_deleting_an_aggregate(project, warehouse):
+    marts = [mart for mart in KNOWN_MARTS if mart.startswith("agg_")]
+    texts = {path: path.read_text(encoding="utf-8") for path in project.glob("models/**/*.*")}
+    for mart in marts:  # Each can go alone, if no other aggregate refers to it.
+        referring = {path.stem for path, text in texts.items() if f"ref('{mart}')" in text}
+        assert referring.intersection(marts) <= {mart}
+        delete_aggregate(project, mart)
+        add_settings(project, f"{mart}: {{+tags: mine}}")
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_refused(result, *(f"{mart} apply to nothing" for mart in marts))
+
+    for mart in marts:
+        remove_settings(project, mart)
     result = refresh(SAMPLE, warehouse, project=project)
     assert_succeeded(result)
-    assert f"Moved the table analytics.{mart} to set_aside" in result.stdout
+    moved = re.findall(r"Moved the table analytics.(agg_\w+) to set_aside", result.stdout)
+    assert set(moved) >= set(marts)
 
 
 @pytest.mark.small_project

@@ -110,12 +110,17 @@ def save(folder, table, form):
     (folder / OLIST_FILES[table]).write_bytes(text.encode())
 
 
+@pytest.fixture(scope="module")
+def clean_staging(sample_warehouse):
+    return contents(sample_warehouse, STAGING)
+
+
 @pytest.mark.parametrize("form", FORMS)
-def test_a_form_reads_as_the_clean_file(data, emptied, sample_warehouse, form):
+def test_a_form_reads_as_the_clean_file(data, emptied, clean_staging, form):
     for table in OLIST_FILES:
         save(data, table, FORMS[form])
     load_raw(data, emptied)
-    assert contents(emptied, STAGING) == contents(sample_warehouse, STAGING)
+    assert contents(emptied, STAGING) == clean_staging
 
 
 def test_each_file_may_have_a_form_of_its_own(project, data, database, sample_warehouse):

@@ -7,13 +7,16 @@ import duckdb
 import pytest
 from commands import assert_refused, assert_succeeded, dbt, refresh, run_ingest
 from expected import read_csv
-from projects import add_to_sources, declare
+from projects import add_last_refresh, add_to_sources, declare
 from support import SAMPLE, contents, edited, needs_marts, query, write
 
 QUOTAS = {"month": "date", "target": "money"}
 
 
+@needs_marts("last_refresh")
+@pytest.mark.small_project(checks_files=True)
 def test_kept_files_are_loaded_and_checked_with_every_delivery(project, other_data, database):
+    add_last_refresh(project)
     for number in range(10):  # more than a delivery has
         write(project / f"data/own/{number}.csv", "month,target\n2018-01,5\n")
         declare(project, f"kept_{number}", QUOTAS, file=f"data/own/{number}.csv")

@@ -15,7 +15,7 @@ SNAPSHOT = (
     "config: {unique_key: seller_id, strategy: check, check_cols: [seller_city]}}]"
 )
 # Each of these can tell what the warehouse held before the build.
-PROJECTS = {
+READERS = {
     "this, history and a file": {
         "models/grows.sql": TABLE + SELLERS + "{% if load_relation(this) %} union all from {{ this }}{% endif %}",
         "models/log.sql": "{{ config(materialized='incremental') }} " + SELLERS,
@@ -36,8 +36,8 @@ PROJECTS = {
         "models/marts/dim_sellers.sql": "-- depends_on: {{ ref('before') }}\n",
     },
     "a stored view": {
-        "models/before.sql": TABLE + "select count(*) as n from old_sellers",
-        "models/marts/dim_sellers.sql": "-- depends_on: {{ ref('before') }}\n",
+        "models/by_view.sql": TABLE + "select count(*) as n from old_sellers",
+        "models/marts/dim_sellers.sql": "-- depends_on: {{ ref('by_view') }}\n",
     },
 }  # fmt: skip
 
@@ -53,11 +53,11 @@ def tables(database):
     }
 
 
-@pytest.mark.parametrize("name", PROJECTS)
-def test_both_ways_give_the_same_tables(project, data, warehouse, name):
-    for file, text in PROJECTS[name].items():
-        path = project / file
-        write(path, text + (path.read_text(encoding="utf-8") if path.exists() else ""))
+def test_both_ways_give_the_same_tables(project, data, warehouse):
+    for files in READERS.values():
+        for file, text in files.items():
+            path = project / file
+            write(path, text + (path.read_text(encoding="utf-8") if path.exists() else ""))
     execute(
         warehouse,
         "create table audit (n bigint); create view old_sellers as from analytics.dim_sellers",
