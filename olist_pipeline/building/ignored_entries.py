@@ -47,9 +47,8 @@ def _describe_fault(name: str, warning: Any, known: set[str], manifest: Any) -> 
         case "CustomKeyInObjectDeprecation":
             return unknown_key(warning.file, warning.key, warning.key_path)
         case "CustomKeyInConfigDeprecation":
-            in_project_file = (
-                Path(warning.file).name == "dbt_project.yml"
-            )  # See ignored_settings().
+            # ignored_settings() checks the settings of that file.
+            in_project_file = Path(warning.file).name == "dbt_project.yml"
             if not in_project_file and warning.key not in known:
                 return unknown_key(warning.file, warning.key, warning.key_path)
         case "PropertyMovedToConfigDeprecation" if not _is_read_outside_config(warning):
