@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from olist_pipeline.building.ignored_settings import known_settings, unknown_key
+from olist_pipeline.building.ignored_settings import unknown_key
 from olist_pipeline.building.packages import owners_files, paths_in_packages, without_packages_keys
 from olist_pipeline.paths import shown
 
@@ -23,9 +23,8 @@ _OLDER_FORMS = (
 )
 
 
-def ignored_entries(events: list[Any], manifest: Any) -> list[str]:
+def ignored_entries(events: list[Any], manifest: Any, known: set[str]) -> list[str]:
     """Return a message for each fault. `events` are the warnings of the parse."""
-    known = known_settings(manifest)
     faults = [
         _describe_fault(event.info.name, event.data, known, manifest)
         for event in without_packages_keys(events, manifest)

@@ -15,9 +15,8 @@ _FOLDER_HINT = " If it is a folder, remove the +, and keep it below `olist_pipel
 _ON_SCHEMA_CHANGE = ("ignore", "fail", "append_new_columns", "sync_all_columns")
 
 
-def ignored_settings(manifest: Any) -> list[str]:
-    """Return a message for each fault."""
-    known = known_settings(manifest)
+def ignored_settings(manifest: Any, known: set[str]) -> list[str]:
+    """Return a message for each fault. `known` comes from known_settings()."""
     nodes = owners_nodes(manifest)
     return [*_in_project_file(known), *_in_config_calls(nodes, known), *_wrong_values(nodes)]
 

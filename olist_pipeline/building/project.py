@@ -10,7 +10,7 @@ from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.building.failures import describe_failure, describe_warning
 from olist_pipeline.building.fingerprint import Stamp, project_files, project_fingerprint
 from olist_pipeline.building.ignored_entries import ignored_entries
-from olist_pipeline.building.ignored_settings import ignored_settings
+from olist_pipeline.building.ignored_settings import ignored_settings, known_settings
 from olist_pipeline.building.missing_refs import missing_refs
 from olist_pipeline.building.nodes import as_built, full_refresh_cause, table_of
 from olist_pipeline.building.preconditions import (
@@ -167,7 +167,9 @@ class DbtProject:
         manifest = self._invoke(["parse", "--show-all-deprecations"]).result
         # The files come first, because an unread one is often why an entry names nothing.
         faults = unread_files() + files_without_blocks(manifest)
-        faults += ignored_entries(self._warnings, manifest) + ignored_settings(manifest)
+        known = known_settings(manifest)
+        faults += ignored_entries(self._warnings, manifest, known)
+        faults += ignored_settings(manifest, known)
         if faults:
             raise PipelineError("\n".join(faults))
         if not other_warnings(self._warnings):
