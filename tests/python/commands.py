@@ -113,7 +113,8 @@ def assert_refused(result, *phrases):
 
 def assert_refused_every_time(project, warehouse, *phrases):
     """A second refresh could reuse dbt's saved parse, which does not repeat a warning."""
-    for _ in range(2):
-        result = refresh(SAMPLE, warehouse, project=project)
+    results = [refresh(SAMPLE, warehouse, project=project) for _ in range(2)]
+    for result in results:
         assert_refused(result, *phrases)
         assert "deprecat" not in result.stderr.lower()
+    return results

@@ -5,7 +5,13 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
-from commands import assert_refused, assert_succeeded, refresh, refresh_process
+from commands import (
+    assert_refused,
+    assert_refused_every_time,
+    assert_succeeded,
+    refresh,
+    refresh_process,
+)
 from projects import add_settings, add_to_sources
 from support import SAMPLE, replace_in, write
 
@@ -75,11 +81,8 @@ def project(project):
 
 
 def assert_keys_refused(project, warehouse, keys):
-    """`keys` has the key at fault in each file. The second refresh could use dbt's saved parse."""
-    for _ in range(2):
-        result = refresh(SAMPLE, warehouse, project=project)
-        assert_refused(result)
-        assert "deprecat" not in result.stderr.lower()
+    """`keys` has the key at fault in each file."""
+    for result in assert_refused_every_time(project, warehouse):
         named = re.findall(r"(?m)^(\S+): .*? key '(.*?)'", result.stderr)
         assert {(str(Path(file)), key) for file, key in keys.items()} <= set(named), result.stderr
 
