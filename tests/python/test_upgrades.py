@@ -78,6 +78,8 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
         if commit == "18f2027":  # It recorded the settings in another form.
             copied |= {"analytics_history", "analytics_log"}
         assert set(set_aside(database)) - deleted_by_owner == copied
+    again = refresh(SAMPLE, database, project=project)
+    assert (again.returncode, "set_aside" in printed(again)) == (0, False)
 
     # The next refresh copies the history whose setting has changed, and nothing else.
     replace_in(
