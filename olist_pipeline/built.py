@@ -22,6 +22,9 @@ class Built(NamedTuple):
     code: str = ""
     is_published: bool = True  # False if only plain dbt has built it
     settings: str | None = None  # their hash, or None if no refresh has recorded them
+    # The record does not have these two, so they are known only while the project has the model.
+    key: tuple[str, ...] = ()  # the columns that say which row is which, in lower case
+    keeps_copies: bool = True
 
     @property
     def keeps_history(self) -> bool:

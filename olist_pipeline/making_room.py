@@ -1,7 +1,7 @@
 """Clears the way in a draft for new tables. Each function returns notes on what it set aside."""
 
 from olist_pipeline.built import Built
-from olist_pipeline.database import Relation, raw_table
+from olist_pipeline.database import Connection, Relation, raw_table
 from olist_pipeline.publishing import catalog, set_aside
 from olist_pipeline.publishing.history import History
 from olist_pipeline.publishing.record import read_record, updated, write_record
@@ -40,15 +40,14 @@ def for_models(workspace: Workspace, full_refresh: bool) -> tuple[list[str], lis
     record = read_record(connection)
     # What only plain dbt has built stays, since someone may be working on it.
     published = [entry for entry in record if entry.is_published]
-    reset = project.tables_to_reset(full_refresh)
-    reasons = set_aside.reasons_to_copy(record, project.relations, reset)
+    reasons = set_aside.reasons_to_copy(
+        record, project.relations, project.tables_to_reset(full_refresh)
+    )
+    histories = _plan_history(connection, record, project.relations, reasons)
 
-    histories = []
-    for stored in catalog.existing(connection, _names_of_history(record, project.relations)):
-        if stored.kind == "table":
-            histories.append(History(stored, reasons.pop(stored.relation.folded, None)))
-
-    notes = set_aside.copy_all(connection, reasons)
+    copied_later = {history.table.relation.folded for history in histories}
+    copied_now = {name: reason for name, reason in reasons.items() if name not in copied_later}
+    notes = set_aside.copy_all(connection, copied_now)
     notes += set_aside.move_unwanted(connection, published, project.all_tables)
 
     what_stayed = read_record(connection)
@@ -56,6 +55,22 @@ def for_models(workspace: Workspace, full_refresh: bool) -> tuple[list[str], lis
     write_record(connection, updated(what_stayed, project.relations))
     catalog.drop_indexes(connection, project.tables_to_replace(full_refresh))
     return notes, histories
+
+
+def _plan_history(
+    connection: Connection, record: list[Built], wanted: list[Built], reasons: dict[Relation, str]
+) -> list[History]:
+    """The tables to compare after the build, each with what the project and the record know."""
+    models = {entry.relation.folded: entry for entry in updated(record, wanted)}
+    incremental = {
+        entry.relation.folded for entry in record + wanted if entry.materialization == "incremental"
+    }
+    histories = []
+    for stored in catalog.existing(connection, _names_of_history(record, wanted)):
+        name = stored.relation.folded
+        if stored.kind == "table" and models[name].keeps_copies:
+            histories.append(History(stored, models[name], name in incremental, reasons.get(name)))
+    return histories
 
 
 def _names_of_history(record: list[Built], wanted: list[Built]) -> list[Relation]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from olist_pipeline.built import Built
 from olist_pipeline.database import Relation
+from olist_pipeline.sql_text import names_in
 
 
 def table_of(node: Any) -> Relation:
@@ -22,7 +23,19 @@ def as_built(node: Any) -> Built:
         node.config.materialized,
         node.raw_code,
         settings=_settings_of(node),
+        key=_key_of(node),
+        keeps_copies=node.config.meta.get("keep_copies") is not False,
     )
+
+
+def _key_of(node: Any) -> tuple[str, ...]:
+    """An expression gives all its words and signs, and so does not match a table's columns."""
+    if node.resource_type == "snapshot":
+        key = node.config.snapshot_meta_column_names.dbt_scd_id or "dbt_scd_id"
+    else:
+        key = node.config.get("unique_key") or node.config.get("event_time") or []
+    sql = key if isinstance(key, str) else ", ".join(key)
+    return tuple(name[-1] for name in names_in(sql) if name != (",",))
 
 
 def _settings_of(node: Any) -> str:

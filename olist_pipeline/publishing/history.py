@@ -5,16 +5,24 @@ The live warehouse still has those rows, so nothing has to be saved before the b
 
 from typing import NamedTuple
 
+from olist_pipeline.built import Built
 from olist_pipeline.database import Connection, identifier
 from olist_pipeline.errors import rows
 from olist_pipeline.publishing import set_aside
 from olist_pipeline.publishing.catalog import Stored, stored_relations
 from olist_pipeline.publishing.live_file import LiveFile
 
+_ADVICE = (
+    'To undo that, see "Put a log\'s rows back" in docs/recipes.md. If the table is meant to lose '
+    "rows, add this to its config: meta: {keep_copies: false}"
+)
+
 
 class History(NamedTuple):
     table: Stored  # as it was before the build
-    reason_to_copy: str | None  # None if it is to be copied only when it shrinks
+    model: Built
+    is_or_was_incremental: bool
+    reason_to_copy: str | None  # None if it is to be copied only when it loses something
 
 
 class Copies(NamedTuple):
@@ -24,83 +32,92 @@ class Copies(NamedTuple):
     warnings: list[str]  # for the others
 
 
-class _Contents(NamedTuple):
-    """The size of a table, and its full name in SQL."""
+class _Column(NamedTuple):
+    name: str
+    data_type: str
 
-    sql: str
-    columns: list[str]
-    row_count: int
+
+class _Table(NamedTuple):
+    sql: str  # its full name
+    columns: dict[str, _Column]  # by their names in lower case
 
 
 def copy_old_rows(connection: Connection, live: LiveFile, histories: list[History]) -> Copies:
-    """Copy each table that has a reason to be copied, or that the build has made smaller."""
+    """Copy each table that has a reason to be copied, or that has lost something in the build."""
     copies = Copies(notes=[], warnings=[])
     if not histories:
         return copies
 
     tables = {name for name, now in stored_relations(connection).items() if now.kind == "table"}
     with live.attached_to(connection) as live_catalog:
-        for table, reason in histories:
-            name = table.relation
-            old = _contents(connection, identifier(live_catalog, *name))
-            new = _contents(connection, name.sql) if name.folded in tables else None
-            if not reason and not _has_shrunk(old, new):
-                continue
+        for history in histories:
+            name = history.table.relation
+            old = _describe(connection, identifier(live_catalog, *name))
+            new = _describe(connection, name.sql) if name.folded in tables else None
 
-            reason = reason or "it holds history, and has become smaller"
-            note = set_aside.copy(connection, table, reason, rows_from=old.sql)
-            if loss := _describe_loss(connection, old, new):
-                copies.warnings.append(f"{name}: this build {loss}.\n    {note}")
-            else:
-                copies.notes.append(f"{note} All its rows are still there.")
+            if loss := _loss(connection, history, old, new):
+                reason = history.reason_to_copy or "it holds history, and has lost some of it"
+                note = set_aside.copy(connection, history.table, reason, old.sql)
+                copies.warnings.append(f"{name}: this refresh {loss}.\n    {note}\n    {_ADVICE}")
+            elif new and history.reason_to_copy:
+                note = set_aside.copy(connection, history.table, history.reason_to_copy, old.sql)
+                updated = _count_unmatched(connection, old, new, list(old.columns))
+                copies.notes.append(
+                    f"{note} This refresh removed none of its rows, and updated {updated:,}."
+                )
     return copies
 
 
-def _contents(connection: Connection, sql: str) -> _Contents:
-    columns = [column for column, *_ in connection.execute(f"describe {sql}").fetchall()]
-    [(row_count,)] = connection.execute(f"select count(*) from {sql}").fetchall()
-    return _Contents(sql, columns, row_count)
+def _describe(connection: Connection, sql: str) -> _Table:
+    described = connection.execute(f"describe {sql}").fetchall()
+    columns = {name.lower(): _Column(name, data_type) for name, data_type, *_ in described}
+    return _Table(sql, columns)
 
 
-def _has_shrunk(old: _Contents, new: _Contents | None) -> bool:
-    """`new` is None if there is no longer a table."""
-    return new is None or new.row_count < old.row_count or bool(_lost_columns(old, new))
-
-
-def _lost_columns(old: _Contents, new: _Contents) -> list[str]:
-    remaining = {column.lower() for column in new.columns}
-    return [column for column in old.columns if column.lower() not in remaining]
-
-
-def _describe_loss(connection: Connection, old: _Contents, new: _Contents | None) -> str:
+def _loss(connection: Connection, history: History, old: _Table, new: _Table | None) -> str:
     """What the build did, such as "removed its column price". It is empty if nothing was lost."""
+    [(row_count,)] = connection.execute(f"select count(*) from {old.sql}").fetchall()
     if new is None:
-        return f"removed its {rows(old.row_count)}, since it is no longer a table"
+        return f"removed its {rows(row_count)}, since it is no longer a table"
 
     losses = []
-    if lost_rows := _count_lost_rows(connection, old, new):
-        losses.append(f"removed or changed {lost_rows:,} of its {rows(old.row_count)}")
-    if lost_columns := _lost_columns(old, new):
+    if removed := _count_unmatched(connection, old, new, _identity(history, old, new)):
+        losses.append(f"removed {removed:,} of its {rows(row_count)}")
+    if lost_columns := [old.columns[name].name for name in old.columns if name not in new.columns]:
         noun = "column" if len(lost_columns) == 1 else "columns"
         losses.append(f"removed its {noun} {', '.join(lost_columns)}")
     return ", and ".join(losses)
 
 
-def _count_lost_rows(connection: Connection, old: _Contents, new: _Contents) -> int:
-    """Compare the columns that both tables have. Values count as text, since a type may change."""
-    lost_columns = _lost_columns(old, new)
-    shared = [column for column in old.columns if column not in lost_columns]
-    if not shared:
-        return old.row_count
+def _identity(history: History, old: _Table, new: _Table) -> list[str]:
+    """The columns that say which row is which. With none, only the number of rows counts."""
+    shared = [name for name in old.columns if name in new.columns]
+    if key := history.model.key:
+        return list(key) if set(key).issubset(shared) else []
+    return shared if history.is_or_was_incremental else []
 
-    values = ", ".join(f"{identifier(column)}::varchar" for column in shared)
+
+def _count_unmatched(connection: Connection, old: _Table, new: _Table, columns: list[str]) -> int:
+    """How many old rows are left if each new row takes away one that is equal in these columns."""
+    values = [_comparable(old.columns[name], new.columns[name]) for name in columns]
+    # A hash needs far less memory than the values do.
+    row_hash = f"hash({', '.join(values)})" if values else "0"
     [(count,)] = connection.execute(
         f"""
         select count(*) from (
-            select {values} from {old.sql}
+            select {row_hash} from {old.sql}
             except all
-            select {values} from {new.sql}
+            select {row_hash} from {new.sql}
         )
         """
     ).fetchall()
     return int(count)
+
+
+def _comparable(old: _Column, new: _Column) -> str:
+    """SQL for a column's value. It uses text, since the hash of an empty list is that of null."""
+    text = f"{identifier(old.name)}::varchar"
+    if old.data_type == new.data_type:
+        return text
+    # When each value is read as both types, 10 equals 10.00, and differs from 10.49.
+    return f"try_cast({text} as {old.data_type}), try_cast({text} as {new.data_type})"

@@ -45,6 +45,8 @@ def reasons_to_copy(
         earlier = recorded.get((name, entry.resource_type))
         if earlier is None:  # a user's own table, or a snapshot whose build was interrupted
             reasons[name] = "the project needs that name, and has no record of building it"
+        elif not entry.keeps_copies:
+            continue
         elif entry.keeps_history and reset and entry.relation in reset:
             reasons[name] = f"it holds history, and {reset[entry.relation]} builds it from nothing"
         elif earlier.is_known_history and entry.has_changed_since(earlier):

@@ -1,36 +1,75 @@
-"""Whatever makes history smaller, its old rows are kept, and the refresh says what was lost."""
+"""Whatever removes some of history, its old rows are kept with a warning. Nothing else warns."""
 
 import re
+import shutil
 
 import duckdb
 import pytest
-from commands import assert_succeeded, finish, paused_refresh, refresh
-from projects import add_settings
-from support import SAMPLE, edited, posix_only, query, relations, replace_in, set_aside, write_all
+from commands import assert_succeeded, dbt, finish, paused_refresh, printed, refresh
+from projects import add_settings, add_to_project
+from support import (
+    SAMPLE,
+    edited,
+    execute,
+    posix_only,
+    query,
+    relations,
+    replace_in,
+    set_aside,
+    write_all,
+)
 
 pytestmark = [pytest.mark.quick, pytest.mark.small_project]
 
 DAY = "{{ env_var('DAY') }} as day"
 PRICES = "from {{ ref('prices') }}"
-SNAPSHOT = "snapshots: [{name: closes_rows, relation: ref('dim_sellers'), config: {unique_key: seller_id, strategy: check, check_cols: all}}]"
+SYNC = "on_schema_change='sync_all_columns'"
 
 
 def log(settings="", select=f"select {DAY}"):
     return f"{{{{ config(materialized='incremental', {settings}) }}}} {select}"
 
 
-def macro(name, sql):
-    return f"{{% macro {name}() %}} {sql} {{% endmacro %}}"
+def snapshot(name, settings=""):
+    config = f"{{unique_key: seller_id, strategy: check, check_cols: all, {settings}}}"
+    return f"snapshots: [{{name: {name}, relation: ref('dim_sellers'), config: {config}}}]"
+
+
+def macros(**sql):
+    return "".join(f"{{% macro {name}() %}} {sql[name]} {{% endmacro %}}" for name in sql)
+
+
+def rows_of(database, names):
+    return {f"analytics_{name}": query(database, f"from {name} order by all") for name in names}
+
+
+def losses(result):
+    warning = r"Warning from analytics.(\w+): this refresh (.*)\.\n    Copied the table analytics.\1 to set_aside.*\n.*keep_copies: false"
+    found = re.findall(warning, result.stderr)
+    assert len(found) == result.stderr.count("Warning from analytics")
+    return dict(found)
+
+
+def updates(result):
+    note = r"Copied the table analytics.(\w+) to .* This refresh removed none of its rows, and updated (\d+)\."
+    return {name: int(count) for name, count in re.findall(note, result.stdout)}
 
 
 # The project on days 1 and 2, and the files that are different on day 3.
+HOOKS = ["prune", "prune_two", "prune_a_twin", "prune_closed", "blank"]
 BEFORE = {
+    "macros/hooks.sql": macros(**dict.fromkeys(HOOKS, "select 1")),
+    "models/prices.sql": f"select {DAY}, 5 as price, 10 as whole, 10.49 as cents",
     "models/by_variable.sql": log("unique_key=var('log_key')", f"select 'SP' as state, {DAY}"),
     "models/pruned.sql": log("post_hook='{{ prune() }}'"),
-    "macros/prune.sql": macro("prune", "delete from {{ this }} where day < 0"),
-    "models/prices.sql": f"select {DAY}, 5 as price",
-    "models/synced.sql": log("on_schema_change='sync_all_columns'", PRICES),
-    "models/synced_by_key.sql": log("on_schema_change='sync_all_columns', unique_key='state'", f"select 'SP' as state, * {PRICES}"),
+    "models/grows.sql": log("post_hook='{{ prune_two() }}'", f"select range as item, {DAY} from range(3) where day > 1"),
+    "models/twins.sql": log("post_hook='{{ prune_a_twin() }}'", f"select {DAY} from range(2)"),
+    "models/blanked.sql": log("post_hook='{{ blank() }}'", f"select {DAY}, []::integer[] as items"),
+    "models/quoted_key.sql": log("""post_hook='{{ prune_two() }}', unique_key='Item,"ÍNDICE"'""", f"select range as item, {DAY}, day as ÍNDICE from range(3)"),
+    "models/synced.sql": log(SYNC, f"select columns('day|price|cost') {PRICES}"),
+    "models/synced_by_key.sql": log(f"{SYNC}, unique_key='state'", f"select 'SP' as state, columns('day|price|cost') {PRICES}"),
+    "models/to_cents.sql": log(SYNC, f"select day, whole {PRICES}"),
+    "models/to_whole.sql": log(SYNC, f"select day, cents {PRICES}"),
     "models/all_renamed.sql": log(),
     "models/marts/logs/moved.sql": f"select range as item, {DAY} from range(1234)",
     "models/marts/logs/stays.sql": f"select {DAY}",
@@ -41,40 +80,55 @@ BEFORE = {
     "models/tagged.sql": log("", f"select {DAY}, 0.1::double as a, null as b, [{{'c': 1}}] as \"it's \"\"odd\"\"\" from range(2)"),
     "models/other_case.sql": log(),
     "models/by_key.sql": log("unique_key='state'", f"select 'SP' as state, {DAY}"),
+    "models/noisy.sql": log("unique_key=['item']", "select range as item, 0.1 + range * {{ env_var('DAY') }} / 1e15 as mean from range(3)"),
+    "models/by_expression.sql": log("unique_key='lower(state)'", f"select 'SP' as state, {DAY}"),
+    "models/by_time.sql": log("event_time='sold_on', pre_hook='{% if is_incremental() %} delete from {{ this }} {% endif %}'", f"select date '2018-01-01' as sold_on, {DAY}"),
+    "models/analyzed.sql": f"{{{{ config(materialized='table', post_hook='analyze {{{{ this }}}}') }}}} select {DAY}",
     "models/reads_another.sql": log("", f"select day {PRICES}"),
-    "snapshots/closes_rows.yml": SNAPSHOT,
+    "snapshots/closes_rows.yml": snapshot("closes_rows"),
+    "snapshots/tagged_versions.yml": snapshot("tagged_versions"),
+    "snapshots/pruned_versions.yml": snapshot("pruned_versions", "post_hook: '{{ prune_closed() }}', snapshot_meta_column_names: {dbt_scd_id: version_id}"),
 }  # fmt: skip
 AFTER = {
-    "macros/prune.sql": macro("prune", "delete from {{ this }}"),
-    "models/prices.sql": f"select {DAY}, 5 as cost",
+    "macros/hooks.sql": macros(
+        prune="delete from {{ this }}",
+        prune_two="delete from {{ this }} where day = 2 and item < 2",
+        prune_a_twin="delete from {{ this }} where rowid = (select min(rowid) from {{ this }} where day = 1 having count(*) = 2)",
+        prune_closed="delete from {{ this }} where seller_city = 'city 1'",
+        blank="update {{ this }} set items = null where day = 1",
+    ),
+    "models/prices.sql": f"select {DAY}, 5 as cost, 10.49 as whole, 10 as cents",
     "models/all_renamed.sql": "{{ config(materialized='table') }} select 3 as other from range(5)",
     "models/marts/moved.sql": BEFORE["models/marts/logs/moved.sql"],
     "models/to_view.sql": f"select {DAY}",
-    "models/edited_and_pruned.sql": BEFORE["models/edited_and_pruned.sql"] + " where true",
     "models/another.sql": "{{ config(post_hook=['delete from analytics.without_model where day = 1', 'drop table if exists analytics.dropped']) }} select 1",
     "models/tagged.yml": "models: [{name: tagged, config: {tags: new}}]",
     "models/other_case.sql": "{{ config(materialized='table') }} select range as DAY from range(3)",
+    "snapshots/tagged_versions.yml": snapshot("tagged_versions", "tags: new"),
 }  # fmt: skip
+COMMENTED = ["by_expression", "by_key", "edited_and_pruned", "noisy", "to_cents"]
 DELETED = ["models/marts/logs/moved.sql", "models/without_model.sql", "models/dropped.sql"]
 
 LOSSES = {
-    "by_variable": "removed or changed 2 of its 2 rows",
-    "pruned": "removed or changed 2 of its 2 rows",
+    "by_variable": "removed 1 of its 2 rows",
+    "pruned": "removed 2 of its 2 rows",
+    "grows": "removed 2 of its 3 rows",
+    "twins": "removed 1 of its 4 rows",
+    "blanked": "removed 1 of its 2 rows",
+    "quoted_key": "removed 2 of its 6 rows",
     "synced": "removed its column price",
-    "synced_by_key": "removed or changed 1 of its 1 row, and removed its column price",
-    "all_renamed": "removed or changed 2 of its 2 rows, and removed its column day",
-    "moved": "removed or changed 2,468 of its 2,468 rows",
+    "synced_by_key": "removed its column price",
+    "to_whole": "removed 2 of its 2 rows",
+    "all_renamed": "removed its column day",
+    "moved": "removed 2,468 of its 2,468 rows",
     "to_view": "removed its 2 rows, since it is no longer a table",
-    "edited_and_pruned": "removed or changed 2 of its 2 rows",
-    "without_model": "removed or changed 1 of its 2 rows",
+    "edited_and_pruned": "removed 2 of its 2 rows",
+    "without_model": "removed 1 of its 2 rows",
     "dropped": "removed its 2 rows, since it is no longer a table",
+    "pruned_versions": "removed 1 of its 21 rows",
 }
-NO_LOSSES = ["other_case", "tagged"]
-ORDINARY_WORK = ["by_key", "closes_rows", "reads_another", "stays"]
-
-
-def rows_of(database, names):
-    return {f"analytics_{name}": query(database, f"from {name} order by all") for name in names}
+UPDATES = {"by_expression": 1, "by_key": 1, "noisy": 2, "other_case": 0, "tagged": 0, "tagged_versions": 1, "to_cents": 0}  # fmt: skip
+ORDINARY_WORK = {"analyzed": 1, "by_time": 1, "closes_rows": 22, "reads_another": 3, "stays": 3}
 
 
 def test_each_loss_is_copied_once_and_described_and_ordinary_work_is_not(project, warehouse, data):
@@ -90,25 +144,76 @@ def test_each_loss_is_copied_once_and_described_and_ordinary_work_is_not(project
     replace_in(project / "dbt_project.yml", "vars:\n", "vars:\n  log_key: [state, day]\n")
     assert [refreshed(day).stderr for day in (1, 2)] == ["", ""]
     assert set_aside(warehouse) == {}
-    old_rows = rows_of(warehouse, [*LOSSES, *NO_LOSSES])
+    old_rows = rows_of(warehouse, [*LOSSES, *UPDATES])
 
     write_all(project, AFTER)
+    for file in (f"models/{name}.sql" for name in COMMENTED):
+        write_all(project, {file: BEFORE[file] + " /* a comment */"})
     for file in DELETED:
         (project / file).unlink()
     replace_in(project / "dbt_project.yml", "[state, day]", "state")
     result = refreshed(3)
 
+    assert (losses(result), updates(result)) == (LOSSES, UPDATES)
     assert set_aside(warehouse) == old_rows
     assert len(relations(warehouse, "set_aside")) == len(old_rows)
-    warning = r"Warning from analytics.(\w+): this build (.*)\.\n    Copied the table analytics.\1 to set_aside"
-    assert dict(re.findall(warning, result.stderr)) == LOSSES
-    note = r"Copied the table analytics.(\w+) to .* All its rows are still there"
-    assert re.findall(note, result.stdout) == NO_LOSSES
-    sizes = [len(rows) for rows in rows_of(warehouse, ORDINARY_WORK).values()]
-    assert sizes == [1, 22, 3, 3]
+    assert {name: len(query(warehouse, f"from {name}")) for name in ORDINARY_WORK} == ORDINARY_WORK
 
     assert refreshed(4).stderr == ""
     assert len(relations(warehouse, "set_aside")) == len(old_rows)
+
+
+def test_a_table_that_is_meant_to_lose_rows_can_do_without_copies(project, warehouse, other_data):
+    def refreshed(day, data=SAMPLE, *options):
+        result = refresh(data, warehouse, *options, project=project, env={"DAY": str(day)})
+        assert_succeeded(result)
+        return result
+
+    no_copies = "{{ config(meta={'keep_copies': false}) }}"
+    models = {
+        "recent": log("post_hook='delete from {{ this }} where day < {{ env_var(\"DAY\") }}'"),
+        "open_orders": log("unique_key='id', post_hook='delete from {{ this }} where id < {{ env_var(\"DAY\") }}'", "select range as id from range(9)"),
+        "analyzed": "{{ config(materialized='table', post_hook='analyze {{ this }}') }} from range(9 - {{ env_var('DAY') }})",
+    }  # fmt: skip
+    write_all(project, {f"models/{name}.sql": code for name, code in models.items()})
+    write_all(project, {"models/by_hand.sql": no_copies + log()})
+    execute(warehouse, "create table analytics.by_hand as select 7 as day")
+    refreshed(1)
+    assert set_aside(warehouse) == {"analytics_by_hand": [(7,)]}
+    assert losses(refreshed(2)).keys() == models.keys()
+
+    entries = ", ".join(
+        f"{{name: {name}, config: {{meta: {{keep_copies: false}}}}}}" for name in models
+    )
+    write_all(project, {"models/no_copies.yml": f"models: [{entries}]"})
+    result = refreshed(3, SAMPLE, "--full-refresh")
+    assert (result.stderr, "set_aside" in result.stdout) == ("", False)
+    assert len(relations(warehouse, "set_aside")) == 4
+
+    assert refreshed(4, other_data).stdout.count("it is history of the sample") == 4
+
+
+def test_a_note_does_not_vouch_for_what_plain_dbt_did(project, warehouse):
+    database = shutil.copy(warehouse, project)
+    write_all(project, {"models/log.sql": log("", "select 1 as a")})
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    write_all(project, {"models/log.sql": log("post_hook='truncate {{ this }}'", "select 1 as a")})
+    assert_succeeded(dbt(project, "run", "--select=log"))
+
+    result = refresh(SAMPLE, database, project=project)
+    assert updates(result) == {"log": 0}
+    assert "still there" not in printed(result)
+
+
+def test_a_log_is_compared_in_less_memory_than_its_values_take(project, warehouse):
+    columns = ", ".join(f"repeat('x', 200) as text_{number}" for number in range(10))
+    rows = "{{ 0 if is_incremental() else 60000 }}"
+    write_all(project, {"models/wide.sql": log("", f"select range, {columns} from range({rows})")})
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+
+    limit = "set memory_limit = '100MB'; set max_temp_directory_size = '0MB'; set threads = 2"
+    add_to_project(project, f'on-run-start: "{limit}"\n')
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
 
 
 @posix_only
