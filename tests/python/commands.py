@@ -1,6 +1,7 @@
 """Runs the scripts and dbt: in the test's process by default, or in a process of their own."""
 
 import os
+import shlex
 import subprocess
 import sys
 import sysconfig
@@ -60,6 +61,11 @@ def finish(process):
 
 def run(*command, **options):
     return finish(start(*command, **options))
+
+
+def run_python(project, line):
+    """Run a `python -c` line of the manual."""
+    return run(sys.executable, *shlex.split(line)[1:], cwd=project)
 
 
 def start_refresh(

@@ -131,6 +131,13 @@ def code_blocks(page, language):
     return re.findall(rf"^```(?:{language})\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
+def recipe(title, language):
+    """The code blocks below one heading of the page of recipes."""
+    page = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8")
+    section = page.split(f"\n## {title}\n")[1].split("\n## ")[0]
+    return [block for block in code_blocks("docs/recipes.md", language) if block in section]
+
+
 def in_a_newer_format(content):
     """A warehouse's bytes, with a version that no DuckDB has yet and a header that is sound."""
     header = content[8:12] + (9999).to_bytes(8, "little") + content[20:4096]

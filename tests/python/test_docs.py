@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -13,7 +12,16 @@ from math import prod
 import duckdb
 import pytest
 import yaml
-from commands import SUMMARY_TITLE, assert_refused, assert_succeeded, dbt, printed, refresh, run
+from commands import (
+    SUMMARY_TITLE,
+    assert_refused,
+    assert_succeeded,
+    dbt,
+    printed,
+    refresh,
+    run,
+    run_python,
+)
 from expected import Expected, read_csv
 from our_columns import OUR_COLUMNS
 from projects import (
@@ -38,6 +46,7 @@ from support import (
     needs_marts,
     posix_only,
     query,
+    recipe,
     replace_in,
     set_aside,
     windows_only,
@@ -131,17 +140,6 @@ def test_the_recipes(tmp_path, sample_warehouse):
     result = refresh(data, database, "--accept", "products_have_weights", project=project)
     assert_succeeded(result)
     assert finding in result.stderr
-
-
-def recipe(title, language):
-    """The code blocks below one heading of the page of recipes."""
-    page = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8")
-    section = page.split(f"\n## {title}\n")[1].split("\n## ")[0]
-    return [block for block in code_blocks("docs/recipes.md", language) if block in section]
-
-
-def run_python(project, line):
-    return run(sys.executable, *shlex.split(line)[1:], cwd=project)
 
 
 @pytest.mark.small_project
@@ -298,42 +296,6 @@ def test_a_snapshot_that_is_renamed_or_moved_with_its_table_goes_on(project, war
     result = refresh(SAMPLE, warehouse, project=project)
     assert (result.returncode, result.stderr) == (0, "")
     assert query(warehouse, "from analytics_history.new_name order by all") == before
-
-
-@pytest.mark.small_project
-def test_a_logs_rows_can_be_put_back_from_a_copy_and_from_its_old_table(project, warehouse):
-    def refreshed(day):
-        result = refresh(SAMPLE, database, project=project, env={"DAY": str(day)})
-        assert_succeeded(result)
-        return result
-
-    def put_back(source, log):
-        [command], [merge] = recipe("Keep a log", "sh"), recipe("Put a log's rows back", "sql")
-        merge = merge.strip().replace("delivery_log", log).replace("set_aside.my_copy", source)
-        assert_succeeded(run_python(project, re.sub("alter table [^']*", merge, command)))
-        return query(database, f"from {log} order by all")
-
-    database = shutil.copy(warehouse, project)
-    model = project / "models" / "delivery_log.sql"
-    sound = """
-        {{ config(materialized='incremental', unique_key='latest_purchase_at', on_schema_change='sync_all_columns') }}
-        select {{ env_var('DAY') }} as latest_purchase_at, {{ env_var('DAY') }} * 10 as price
-    """
-    write(model, sound)
-    for day in (1, 2):
-        refreshed(day)
-    prune = "{{ config(post_hook='delete from {{ this }} where latest_purchase_at = 1') }}"
-    write(model, prune + sound.replace("price", "cost"))
-    copy = re.search(r"set_aside\.\w+", refreshed(2).stderr)[0]
-
-    write(model, sound)
-    refreshed(3)
-    assert query(database, "from delivery_log order by all") == [(2, None), (3, 30)]
-    assert put_back(copy, "delivery_log") == [(1, 10), (2, 20), (3, 30)]
-
-    model.rename(model.with_name("new_name.sql"))
-    refreshed(4)
-    assert put_back("analytics.delivery_log", "new_name") == [(1, 10), (2, 20), (3, 30), (4, 40)]
 
 
 @pytest.mark.small_project
