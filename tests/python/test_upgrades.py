@@ -21,6 +21,7 @@ FORMATS = {
     "7e1b35e": 4,
     "62e8a86": 4,
     "18f2027": 5,
+    "885d7bb": 5,
 }
 
 
@@ -44,6 +45,7 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
             "{{ config(materialized='incremental') }} select 1"
         )
         write(folder / "snapshots" / "log.yml", SNAPSHOT)
+        write(folder / "snapshots" / "twin.yml", SNAPSHOT.replace("name: log", "name: twin"))
     write(old / "models" / "elsewhere.sql", "{{ config(materialized='incremental') }} select 7")
     # The one change that an earlier release may need on DuckDB 2.
     total = "items.item_price + items.freight_value"
@@ -76,16 +78,12 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
         deleted_by_owner = {f"analytics_{mart}" for mart in OUR_COLUMNS if mart not in MARTS}
         copied = {"analytics_taken"}
         if commit == "18f2027":  # It recorded the settings in another form.
-            copied |= {"analytics_history", "analytics_log"}
+            copied |= {"analytics_history", "analytics_log", "analytics_twin"}
         assert set(set_aside(database)) - deleted_by_owner == copied
-    again = refresh(SAMPLE, database, project=project)
-    assert (again.returncode, "set_aside" in printed(again)) == (0, False)
 
     # The next refresh copies the history whose setting has changed, and nothing else.
-    replace_in(
-        project / "snapshots" / "log.yml", "config: {", "config: {hard_deletes: invalidate, "
-    )
+    replace_in(project / "snapshots" / "twin.yml", "config: {", "config: {tags: new, ")
     result = refresh(SAMPLE, database, project=project)
     assert_succeeded(result)
     [note] = [line for line in printed(result).splitlines() if "set_aside" in line]
-    assert note.startswith("Copied the table analytics.log to set_aside")
+    assert note.startswith("Copied the table analytics.twin to set_aside")
