@@ -23,6 +23,9 @@ vars:
 
 models:
   olist_pipeline:
+    # An incremental model fails if its columns or their types change. By default, dbt would leave
+    # a new column out, and would store 10.49 as 10 in a column that began with whole numbers.
+    +on_schema_change: fail
     staging:
       +materialized: view
     intermediate:

@@ -119,11 +119,13 @@ def _use_small_settings(project):
     packages = {folder.name for folder in project.glob("dbt_packages/*")}
     path = project / "dbt_project.yml"
     settings = yaml.safe_load(path.read_bytes())
+    of_all_models = {"+on_schema_change": settings["models"]["olist_pipeline"]["+on_schema_change"]}
     for name in SECTIONS.split():
         old = settings.pop(name, None) or {}
         of_packages = {package: old[package] for package in packages.intersection(old)}
         if new := SMALL_SETTINGS.get(name, {}) | of_packages:
             settings[name] = new
+    settings["models"]["olist_pipeline"] = of_all_models | settings["models"]["olist_pipeline"]
     write(path, yaml.safe_dump(settings, sort_keys=False))
 
 

@@ -77,8 +77,10 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     if FORMATS[commit] >= 3:  # The record of earlier formats is not read.
         deleted_by_owner = {f"analytics_{mart}" for mart in OUR_COLUMNS if mart not in MARTS}
         copied = {"analytics_taken"}
-        if commit == "18f2027":  # It recorded the settings in another form.
-            copied |= {"analytics_history", "analytics_log", "analytics_twin"}
+        if FORMATS[commit] >= 5:  # It recorded the settings, and on_schema_change is new.
+            copied |= {"analytics_history"}
+        if commit == "18f2027":  # It recorded them in another form.
+            copied |= {"analytics_log", "analytics_twin"}
         assert set(set_aside(database)) - deleted_by_owner == copied
 
     # The next refresh copies the history whose setting has changed, and nothing else.
