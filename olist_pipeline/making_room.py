@@ -45,7 +45,7 @@ def for_models(workspace: Workspace, full_refresh: bool) -> tuple[list[str], lis
     )
     histories = _plan_history(connection, record, project.relations, reasons)
 
-    copied_later = {history.table.relation.folded for history in histories}
+    copied_later = {each.table.relation.folded for each in histories if each.model.keeps_copies}
     copied_now = {name: reason for name, reason in reasons.items() if name not in copied_later}
     notes = set_aside.copy_all(connection, copied_now)
     notes += set_aside.move_unwanted(connection, published, project.all_tables)
@@ -60,7 +60,7 @@ def for_models(workspace: Workspace, full_refresh: bool) -> tuple[list[str], lis
 def _plan_history(
     connection: Connection, record: list[Built], wanted: list[Built], reasons: dict[Relation, str]
 ) -> list[History]:
-    """The tables to compare after the build, each with what the project and the record know."""
+    """The tables of history, each with what the project and the record know."""
     models = {entry.relation.folded: entry for entry in updated(record, wanted)}
     incremental = {
         entry.relation.folded for entry in record + wanted if entry.materialization == "incremental"
@@ -68,7 +68,7 @@ def _plan_history(
     histories = []
     for stored in catalog.existing(connection, _names_of_history(record, wanted)):
         name = stored.relation.folded
-        if stored.kind == "table" and models[name].keeps_copies:
+        if stored.kind == "table":
             histories.append(History(stored, models[name], name in incremental, reasons.get(name)))
     return histories
 

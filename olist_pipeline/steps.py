@@ -11,7 +11,7 @@ from olist_pipeline.building.summary import Summary, last_summary, read_summary,
 from olist_pipeline.declaration import FOLLOWS_LAST_LOAD, csv_tables
 from olist_pipeline.errors import PipelineError
 from olist_pipeline.publishing.draft import Warehouse
-from olist_pipeline.publishing.history import Copies, History, copy_old_rows
+from olist_pipeline.publishing.history import Copies, History, copy_old_rows, old_tables
 from olist_pipeline.publishing.parquet import parquet_export, refuse_sample_over_real
 from olist_pipeline.reading import succession
 from olist_pipeline.reading.delivery import Delivery, record_load
@@ -73,9 +73,12 @@ def build(workspace: Workspace, load: Load, full_refresh: bool, verbose: bool) -
         return project.build(workspace.connection, full_refresh, advance)
 
 
-def keep_history(workspace: Workspace, histories: list[History]) -> Copies:
-    """Copy history to set_aside, as it was before the build, if the build could have harmed it."""
-    return copy_old_rows(workspace.connection, workspace.draft.live, histories)
+def protect_history(workspace: Workspace, histories: list[History]) -> Copies:
+    """Refuse new rows that dbt cannot match, and copy the old rows that the build put at risk."""
+    connection = workspace.connection
+    with old_tables(connection, workspace.draft.live, histories) as old:
+        workspace.wait_for_dbt().check_keys(connection, old)
+        return copy_old_rows(connection, histories, old)
 
 
 def summarize(workspace: Workspace, load: Load) -> tuple[Summary, Summary | None]:

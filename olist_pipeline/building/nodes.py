@@ -34,8 +34,12 @@ def _key_of(node: Any) -> tuple[str, ...]:
         key = node.config.snapshot_meta_column_names.dbt_scd_id or "dbt_scd_id"
     else:
         key = node.config.get("unique_key") or node.config.get("event_time") or []
-    sql = key if isinstance(key, str) else ", ".join(key)
-    return tuple(name[-1] for name in names_in(sql) if name != (",",))
+    return tuple(name[-1] for name in names_in(", ".join(key_parts(key))) if name != (",",))
+
+
+def key_parts(key: str | list[str]) -> list[str]:
+    """dbt takes a key as one piece of SQL, or as a list of them."""
+    return [key] if isinstance(key, str) else key
 
 
 def _settings_of(node: Any) -> str:

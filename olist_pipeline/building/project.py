@@ -21,6 +21,7 @@ from olist_pipeline.building.preconditions import (
     unread_files,
     writes_outside,
 )
+from olist_pipeline.building.unmatched_rows import unmatched_rows
 from olist_pipeline.database import Connection, Relation
 from olist_pipeline.declaration import read_project_file
 from olist_pipeline.errors import NotUtf8Error, PipelineError
@@ -148,6 +149,11 @@ class DbtProject:
             str(result.node.resource_type) for result in results if result.status in _PASSED
         )
         return Build(passed["model"], passed["test"], passed["unit_test"], warnings)
+
+    def check_keys(self, connection: Connection, old_tables: dict[Relation, str]) -> None:
+        """Refuse a build that has added rows which dbt cannot match."""
+        if faults := unmatched_rows(self._manifest, connection, old_tables):
+            raise PipelineError("\n".join(faults))
 
     def remember_pass(self) -> None:
         """After a refresh that has passed, the next ones may skip the unit tests."""

@@ -3,13 +3,15 @@
 The live warehouse still has those rows, so nothing has to be saved before the build.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from olist_pipeline.built import Built
-from olist_pipeline.database import Connection, identifier
+from olist_pipeline.database import Connection, Relation, identifier
 from olist_pipeline.errors import rows
 from olist_pipeline.publishing import set_aside
-from olist_pipeline.publishing.catalog import Stored, stored_relations
+from olist_pipeline.publishing.catalog import Stored, existing
 from olist_pipeline.publishing.live_file import LiveFile
 
 _ADVICE = (
@@ -42,29 +44,43 @@ class _Table(NamedTuple):
     columns: dict[str, _Column]  # by their names in lower case
 
 
-def copy_old_rows(connection: Connection, live: LiveFile, histories: list[History]) -> Copies:
+@contextmanager
+def old_tables(
+    connection: Connection, live: LiveFile, histories: list[History]
+) -> Iterator[dict[Relation, str]]:
+    """Give the name in SQL of each table as it was before the build."""
+    if not histories:
+        yield {}
+        return
+    with live.attached_to(connection) as catalog:
+        names = [history.table.relation for history in histories]
+        yield {name.folded: identifier(catalog, *name) for name in names}
+
+
+def copy_old_rows(
+    connection: Connection, histories: list[History], old_names: dict[Relation, str]
+) -> Copies:
     """Copy each table that has a reason to be copied, or that has lost something in the build."""
     copies = Copies(notes=[], warnings=[])
-    if not histories:
-        return copies
+    histories = [history for history in histories if history.model.keeps_copies]
+    stored = existing(connection, [history.table.relation for history in histories])
+    tables = {now.relation.folded for now in stored if now.kind == "table"}
 
-    tables = {name for name, now in stored_relations(connection).items() if now.kind == "table"}
-    with live.attached_to(connection) as live_catalog:
-        for history in histories:
-            name = history.table.relation
-            old = _describe(connection, identifier(live_catalog, *name))
-            new = _describe(connection, name.sql) if name.folded in tables else None
+    for history in histories:
+        name = history.table.relation
+        old = _describe(connection, old_names[name.folded])
+        new = _describe(connection, name.sql) if name.folded in tables else None
 
-            if loss := _loss(connection, history, old, new):
-                reason = history.reason_to_copy or "it holds history, and has lost some of it"
-                note = set_aside.copy(connection, history.table, reason, old.sql)
-                copies.warnings.append(f"{name}: this refresh {loss}.\n    {note}\n    {_ADVICE}")
-            elif new and history.reason_to_copy:
-                note = set_aside.copy(connection, history.table, history.reason_to_copy, old.sql)
-                updated = _count_unmatched(connection, old, new, list(old.columns))
-                copies.notes.append(
-                    f"{note} This refresh removed none of its rows, and updated {updated:,}."
-                )
+        if loss := _loss(connection, history, old, new):
+            reason = history.reason_to_copy or "it holds history, and has lost some of it"
+            note = set_aside.copy(connection, history.table, reason, old.sql)
+            copies.warnings.append(f"{name}: this refresh {loss}.\n    {note}\n    {_ADVICE}")
+        elif new and history.reason_to_copy:
+            note = set_aside.copy(connection, history.table, history.reason_to_copy, old.sql)
+            updated = _count_unmatched(connection, old, new, list(old.columns))
+            copies.notes.append(
+                f"{note} This refresh removed none of its rows, and updated {updated:,}."
+            )
     return copies
 
 

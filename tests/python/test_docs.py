@@ -212,18 +212,6 @@ def test_a_stale_incremental_model_fails_until_a_full_refresh(project, data, war
     assert query(warehouse, "select distinct new from agg_daily_freight") == [(1,)]
 
 
-@pytest.mark.small_project
-def test_the_incremental_recipe_refuses_a_null_key(project, warehouse):
-    for block in recipe("Add an incremental model", "sql|yaml"):
-        follow(project, block)
-    model = project / "models" / "marts" / "agg_daily_freight.sql"
-    replace_in(
-        model, "    order_date,", "    if(year(order_date) = 2018, order_date, null) as order_date,"
-    )
-    result = refresh(SAMPLE, warehouse, project=project)
-    assert_refused(result, "not_null_agg_daily_freight_order_date")
-
-
 @needs_marts("last_refresh")
 @pytest.mark.small_project
 def test_a_log_keeps_its_rows_through_each_change_in_its_recipe(project, data):

@@ -1,0 +1,131 @@
+"""An incremental model or a snapshot is right under the default settings, or is refused."""
+
+import re
+import shutil
+
+import pytest
+from commands import assert_refused, assert_succeeded, dbt, refresh, run_python
+from projects import add_package
+from support import SAMPLE, query, recipe, write_all
+from test_history_losses import log
+
+pytestmark = pytest.mark.small_project
+
+# Two of its three rows have no category, and two have the same review_id.
+ROWS = "select * from (values ('a', 1, null), ('a', 2, null), ('b', 3, 'toys')) as t (review_id, order_id, category)"
+
+
+def snapshot(name, settings, select=ROWS):
+    config = f"{{{{ config(strategy='check', check_cols='all', {settings}) }}}}"
+    return f"{{% snapshot {name} %}} {config} {select} {{% endsnapshot %}}"
+
+
+def faults(result):
+    assert_refused(result)
+    fault = r"The \w+ (\w+) in \S+ has the unique_key (.*) that this refresh adds(, such as .*?)?\."
+    return {name: text + example for name, text, example in re.findall(fault, result.stderr)}
+
+
+def test_a_new_column_or_type_fails_the_build_unless_the_model_allows_it(project, warehouse):
+    database = shutil.copy(warehouse, project)
+    files = {
+        "models/prices.sql": "select 10 as price",
+        "models/gains.sql": log("", "select * replace (1 as price) from {{ ref('prices') }}"),
+        "models/rounds.sql": log("", "select price from {{ ref('prices') }}"),
+        "models/allows.sql": log("on_schema_change='sync_all_columns'", "from {{ ref('prices') }}"),
+    }
+    write_all(project, files)
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+
+    write_all(project, {"models/prices.sql": "select 10.49::double as price, 'x' as added"})
+    refused = refresh(SAMPLE, database, project=project)
+    assert_refused(refused, "out of sync", "model gains", "model rounds")
+    assert dbt(project, "run", "--select=prices+").stdout.count("out of sync") >= 2
+    assert query(database, "from gains, rounds") == [(1, 10)]
+    assert query(database, "from allows order by all") == [(10, None), (10.49, "x")]
+
+
+def test_rows_that_dbt_cannot_match_are_refused_from_the_first_build(project, database):
+    hook = "pre_hook='create or replace temp macro same(x) as x'"
+    files = {
+        "models/whole.sql": log("unique_key='category'", ROWS),
+        "models/part.sql": log("unique_key=['order_id', 'category'], incremental_strategy='merge'", ROWS),
+        "models/expression.sql": log("unique_key='review_id || category', meta={'keep_copies': false}", ROWS),
+        "snapshots/no_key.sql": snapshot("no_key", "unique_key=['order_id', 'category']"),
+        "snapshots/reviews.sql": snapshot("reviews", "unique_key='review_id'"),
+        "snapshots/own_macro.sql": snapshot("own_macro", f"unique_key='review_id', {hook}", f"{ROWS} where same(true)"),
+    }  # fmt: skip
+    write_all(project, files)
+    assert faults(refresh(SAMPLE, database, project=project)) == {
+        "whole": "(category), which has a null in 2 rows",
+        "part": "(order_id, category), which has a null in 2 rows",
+        "expression": "(review_id || category), which has a null in 2 rows",
+        "no_key": "(order_id, category), which has a null in 2 rows",
+        "reviews": "(review_id), which repeats in 2 rows, such as (a)",
+        "own_macro": "(review_id), which repeats in 2 rows, such as (a)",
+    }
+    assert not database.exists()
+
+
+def test_honest_keys_pass_and_one_that_starts_to_repeat_does_not(project, warehouse):
+    def refreshed(day):
+        return refresh(SAMPLE, warehouse, project=project, env={"DAY": str(day)})
+
+    # Order 1 changes each day. Order 2 is gone on day 2, and back on day 3.
+    changing = f"select *, {{{{ env_var('DAY') }}}} * (order_id = 1)::int as day from ({ROWS}) where order_id <> 2 or {{{{ env_var('DAY') }}}} <> 2"
+    files = {
+        "models/by_day.sql": log("unique_key='review_id'", ROWS),
+        "models/filled.sql": log("""unique_key="coalesce(category, 'none')" """, ROWS),
+        "models/as_pair.sql": log("unique_key='order_id, category'", ROWS),
+        "models/appends.sql": log("unique_key='category', incremental_strategy='append'", ROWS),
+        "models/retyped.sql": log("unique_key='id', full_refresh=true, meta={'keep_copies': false}", "select {{ 'current_date' if env_var('DAY') == '1' else 7 }} as id"),
+        "models/as_table.sql": "{{ config(materialized='table', unique_key='category') }}" + ROWS,
+        "snapshots/to_current.sql": snapshot("to_current", """unique_key='order_id', dbt_valid_to_current="'9999-12-31'::timestamp" """, changing),
+        "snapshots/new_record.sql": snapshot("new_record", "unique_key=['review_id', 'order_id'], hard_deletes='new_record'", changing),
+        "snapshots/renamed.sql": snapshot("renamed", "unique_key='review_id || order_id', hard_deletes='invalidate', snapshot_meta_column_names={'dbt_valid_to': 'ends', 'dbt_scd_id': 'version'}", changing),
+        "snapshots/late.sql": snapshot("late", "unique_key='review_id'", ROWS + " where order_id <> 2 or {{ env_var('DAY') }} = 4"),
+    }  # fmt: skip
+    write_all(project, files)
+    theirs = {
+        "models/theirs.sql": log("unique_key='category'", ROWS),
+        "snapshots/their_reviews.sql": snapshot("their_reviews", "unique_key='review_id'"),
+    }
+    add_package(project, theirs)
+    for day in (1, 2, 3):
+        result = refreshed(day)
+        assert (result.returncode, result.stderr) == (0, "")
+    sizes = [len(query(warehouse, f"from {name}")) for name in ("by_day", "filled", "as_pair")]
+    assert sizes == [3, 3, 3]
+
+    assert faults(refreshed(4)) == {"late": "(review_id), which repeats in 1 row, such as (a)"}
+
+
+def test_old_rows_do_not_block_a_corrected_model_and_can_be_cleaned(project, warehouse):
+    database = shutil.copy(warehouse, project)
+    files = {
+        "models/delivery_log.sql": log("unique_key='category', meta={'keep_copies': false}", ROWS),
+        "models/new_key.sql": log("unique_key='category', on_schema_change='append_new_columns'", ROWS),
+        "snapshots/reviews.sql": snapshot("reviews", "unique_key='review_id'"),
+    }  # fmt: skip
+    write_all(project, files)
+    for _ in range(2):
+        assert_succeeded(dbt(project, "build", "--select", "delivery_log", "new_key", "reviews"))
+    assert faults(refresh(SAMPLE, database, project=project)) == {
+        "delivery_log": "(category), which has a null in 2 rows",
+        "new_key": "(category), which has a null in 2 rows",
+        "reviews": "(review_id), which repeats in 2 rows, such as (a)",
+    }
+
+    corrected = {
+        "models/delivery_log.sql": files["models/delivery_log.sql"] + " where category is not null",
+        "models/new_key.sql": files["models/new_key.sql"].replace("'category'", "'id'").replace("*", "*, order_id as id"),
+        "snapshots/reviews.sql": snapshot("reviews", "unique_key=['review_id', 'order_id']"),
+    }  # fmt: skip
+    write_all(project, corrected)
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    assert len(query(database, "from delivery_log")) == 5
+
+    [each_row_once] = recipe("Choose a key", "sql")
+    line = recipe("Put a log's rows back", "sh")[0]
+    assert_succeeded(run_python(project, line.replace("set_aside.my_copy", each_row_once.strip())))
+    assert query(database, "select order_id from delivery_log order by 1") == [(1,), (2,), (3,)]
