@@ -51,7 +51,7 @@ def _in_project_file(known: set[str]) -> Iterator[str]:
         of_dbt = jsonschemas._get_allowed_config_fields_for_project_property(
             jsonschemas.project_schema(), section
         )
-        for path, key, value in _settings_below(section, project[section]):
+        for path, key, value in _settings_below(section, project[section] or {}):
             setting = key.removeprefix("+")
             if f"+{setting}" not in of_dbt and setting not in known:
                 hint = _FOLDER_HINT if isinstance(value, dict) else ""

@@ -108,6 +108,11 @@ def test_the_entry_of_what_is_disabled_passes(project, warehouse):
     assert_refused(result, "no 'both_v3' among its models", "no 'idea' among its seeds")
 
 
+def test_a_heading_whose_settings_are_commented_out_passes(project, warehouse):
+    add_to_project(project, "seeds:\n#  +quote_columns: true\nsnapshots:\n")
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+
+
 def test_honest_work_passes_with_no_warning(project, warehouse):
     add_settings(
         project, "off_duty: {+enabled: false, +grants: {+select: [me]}}", "+meta: {+a: {b: 1}}"
