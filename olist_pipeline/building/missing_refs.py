@@ -14,7 +14,8 @@ from olist_pipeline.sql_text import bare_table_names, names_in
 
 def missing_refs(manifest: Any, connection: Connection) -> list[str]:
     """Return a message for each fault. dbt must have run, since that compiles the nodes."""
-    nodes = [node for node in manifest.nodes.values() if node.resource_type != "operation"]
+    left_out = ("analysis", "operation")  # An analysis never runs, and an operation is a hook.
+    nodes = [node for node in manifest.nodes.values() if node.resource_type not in left_out]
     tables = {table_of(node).folded: node for node in nodes if node.relation_name}
     faults = []
     for node in nodes:

@@ -61,6 +61,7 @@ NO_FAULTS = {
     "models/comments.sql": "-- analytics.dim_sellers\nselect 1 as a /* from analytics.dim_sellers */",
     "models/strings.sql": "select 'é analytics.dim_sellers' as a, $$ from dim_sellers $$ as b",
     "models/batches_with_ref.sql": MICROBATCH + "{{ ref('pasted') }}, {{ ref('dim_sellers') }}",
+    "analyses/question.sql": "from {{ source('old', 'dim_sellers') }}",
     "models/raw_table.sql": "from raw.sellers",
     "models/own_table.sql": TABLE + "select 1 as a {% if load_relation(this) %} from analytics.own_table {% endif %}",
     "models/direct.sql": "-- depends_on: {{ ref('dim_sellers') }}\nfrom analytics.dim_sellers",
@@ -140,6 +141,20 @@ def test_seeds_aliases_and_stored_failures_are_tables_of_the_project_too(project
     result = refresh(SAMPLE, warehouse, project=project)
     assert_refused(result, "ref('goal')", "ref('renamed')", "audit.kept without ref()")
     assert "ref('kept')" not in result.stderr
+
+
+def test_a_model_may_run_late_though_the_tables_model_has_the_same_source(project, warehouse):
+    """A test of that source is fine, since dbt runs it before any model that has the source."""
+    needs_source = "-- depends_on: {{ source('old', 'log') }}\nselect 1 as a"
+    files = {
+        "models/old.yml": "sources: [{name: old, schema: analytics, tables: [{name: log}]}]",
+        **dict.fromkeys(["models/log.sql", "models/reader.sql"], needs_source),
+        "tests/dbt/early.sql": needs_source + " limit 0",
+    }
+    write_all(project, files)
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert_refused(result)
+    assert re.findall(r"The \w+ (\w+) in .* without ref", result.stderr) == ["reader"]
 
 
 def test_a_table_of_that_name_in_another_database_is_not_the_projects(project, warehouse):
