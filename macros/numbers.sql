@@ -72,8 +72,13 @@
     {%- set by_spaces = '[1-9]\\d{0,2}([' ~ padding() ~ ']\\d{3})+' -%}
     {%- set forms = ['(\\d+|' ~ by_marks ~ '|' ~ by_spaces ~ ')' ~ fraction, fraction_alone] -%}
     {#- R writes a round number as 1e+05 or 1.5e+07. More digits, or Excel's capital E, mean that it was rounded. -#}
-    {%- do forms.append('[1-9]([' ~ mark ~ ']\\d{1,2})?(?-i:e)\\+(0[5-9]|[1-9]\\d|[12]\\d\\d)') -%}
-    {%- if decimals == 'any' -%}
+    {%- set exponents = '0[2-9]|[1-9]\\d' if decimals == 0 else '\\d\\d' -%}
+    {%- do forms.append('\\d([' ~ mark ~ ']\\d{1,2})?(?-i:e)\\+(' ~ exponents ~ '|[12]\\d\\d)') -%}
+    {%- if decimals == 0 -%}
+        {#- With a lower exponent, 1.0e+00 and 1.5e+01 are whole numbers, and 1.5e+00 is not. -#}
+        {%- do forms.append('\\d([' ~ mark ~ ']00?)?(?-i:e)\\+00') -%}
+        {%- do forms.append('\\d([' ~ mark ~ ']\\d0?)?(?-i:e)\\+01') -%}
+    {%- elif decimals == 'any' -%}
         {#- Scripts write a small number as 1e-05. -#}
         {%- do forms.append('\\d+' ~ fraction ~ 'e-\\d+') -%}
     {%- endif -%}

@@ -87,6 +87,9 @@ READ = [
     *(("unstated", kind, 100_000, "1e+05| 1e+05\xa0") for kind in NUMBERS),
     *(("unstated", kind, 15_000_000, "1.5e+07|1,5e+07") for kind in NUMBERS),
     *(("brazilian", kind, 1_230_000_000, "1,23e+09") for kind in NUMBERS),
+    *(("brazilian", kind, 1000, "1e+03|1,0e+03") for kind in NUMBERS),
+    *(("brazilian", kind, 50_000, "5e+04|5,0e+04") for kind in NUMBERS),
+    *(("unstated", kind, 0, "0e+00|0,0e+00|0.00e+00") for kind in NUMBERS),
     ("american", "money", 9_990_000_000_000_000, "9.99e+15"),
     ("american", "number", -2.5e100, "-2.5e+100"),
     ("unstated", "flag", 1, "1|1.0|true|TRUE| Yes |VERDADEIRO|Sim|VRAI|oui"),
@@ -115,8 +118,9 @@ NOT_READ = [
     ("unstated", "integer", "too large for an integer, which ends at 2,147,483,647; give the column the kind number", "2210000000000|2.147.483.648"),
     ("brazilian", "money", "too large for money", "1" + "0" * 16),
     ("unstated", "number", "not a number", "1,23,4|1.2.3|12%|1.234%|$5|-R$ -5|- 5|1_0|0x10|inf|1.23E+15|--1|5-|..|-,"),
-    *(("unstated", kind, "not a", "1.23E+11|1E+05|1.23457e+06|1.234e+06|12e+05|1e+04|1e+5|1e05|1e+999") for kind in NUMBERS),
+    *(("unstated", kind, "not a", "1.23E+11|1E+05|1.23457e+06|1.234e+06|12e+05|1e+5|1e05|1e+999") for kind in NUMBERS),
     ("brazilian", "integer", 'contradicts decimal_mark: ","', "1.5e+07"),
+    ("unstated", "integer", "not a whole number", "1.5e+00|1,05e+00|1.25e+01"),
     ("unstated", "integer", "too large for an integer", "3e+09"),
     ("unstated", "money", "too large for money", "1e+16|1e+99"),
     ("unstated", "money", "must not be negative", "-1e+05"),
@@ -168,7 +172,10 @@ def test_a_number_that_python_wrote_reads_back(connection, number):
 
 @pytest.mark.parametrize(("kind", "last"), [("integer", 8), ("money", 15), ("number", 30)])
 def test_each_round_number_that_r_writes_is_exact(connection, kind, last):
-    texts = [f"{digits / 100:g}e+{power:02}" for digits in range(100, 1000) for power in (5, last)]
+    powers = (0, 1, 2, last)
+    texts = [f"{digits / 100:g}e+{power:02}" for digits in range(100, 1000) for power in powers]
+    if kind == "integer":
+        texts = [text for text in texts if Decimal(text) % 1 == 0]
     exact = float if kind == "number" else Decimal
     assert read(connection, "unstated", kind, *texts) == list(map(exact, texts))
 
