@@ -48,9 +48,10 @@ def explain(error: duckdb.Error, database: Path, load: Arguments) -> None:
         )
     elif _is_damaged(database, str(error)):
         cause = (
-            "The warehouse is damaged. Restore a backup and reload this page. That is all you need "
-            "to do: the command below would replace the restored data. Only if you have no backup, "
-            "move the file and any .wal file beside it away, and build a new warehouse."
+            "The warehouse is damaged. First move it away, with any .wal file beside it. Then copy "
+            "a backup into its place, and reload this page. That is all you need to do: the "
+            "command below would replace the restored data. Only if you have no backup, build a "
+            "new warehouse."
         )
         offer_refresh(cause, database, load)
     else:

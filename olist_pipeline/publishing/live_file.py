@@ -142,7 +142,7 @@ class LiveFile:
 def unreadable(path: Path, error: duckdb.Error) -> PipelineError:
     return PipelineError(
         f"{path} cannot be read: {str(error).splitlines()[0]}\n"
-        "If the cause may be temporary, run again. Otherwise restore a backup. You can also move "
-        "the file away, with any .wal file beside it. The next run then starts a new warehouse, "
-        "which will not have your own tables."
+        "If the cause may be temporary, run again. Otherwise move the file away, with any .wal "
+        "file beside it, and then restore a backup. With no backup, the next run starts a new "
+        "warehouse, which will not have your own tables."
     )

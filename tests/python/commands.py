@@ -68,6 +68,14 @@ def run_python(project, line):
     return run(sys.executable, *shlex.split(line)[1:], cwd=project)
 
 
+def crash_after(database, sql):
+    code = (
+        "import duckdb, os, sys; c = duckdb.connect(sys.argv[1]); c.sql(sys.argv[2]); os._exit(0)"
+    )
+    assert_succeeded(run(sys.executable, "-c", code, database, sql))
+    assert database.with_name("olist.duckdb.wal").stat().st_size
+
+
 def start_refresh(
     data, database, *arguments, project, script="refresh.py", prelude=None, **options
 ):

@@ -8,7 +8,16 @@ from statistics import mean
 import duckdb
 import pyarrow
 import pytest
-from commands import assert_succeeded, finish, refresh, run, run_ingest, start, wait_for_line
+from commands import (
+    assert_succeeded,
+    crash_after,
+    finish,
+    refresh,
+    run,
+    run_ingest,
+    start,
+    wait_for_line,
+)
 from expected import Expected, grouped
 from projects import declare
 from streamlit.testing.v1 import AppTest
@@ -256,11 +265,22 @@ def test_marts_that_were_built_empty_get_the_command_too(page, warehouse):
     assert "refresh.py" in page.code[0].value
 
 
-def test_for_a_damaged_file_it_says_what_to_do(page, database):
-    database.write_text("not a database")
+def test_its_advice_for_a_damaged_file_leaves_no_old_wal_on_the_backup(page, warehouse, tmp_path):
+    backup = warehouse.read_bytes()
+    crash_after(warehouse, "delete from analytics.fct_orders where year(order_date) = 2018")
+    warehouse.write_text("not a database")
+
     advice = page.run().info[0].value
-    assert "Restore a backup and reload this page. That is all" in advice
-    assert advice.index("Only if you have no backup") < advice.index("Run this")
+    steps = ["First move it away, with any .wal", "Then copy a backup", "no backup", "Run this"]
+    assert sorted(steps, key=advice.index) == steps
+
+    for file in (warehouse, warehouse.with_name("olist.duckdb.wal")):
+        shutil.move(file, tmp_path)
+    warehouse.write_bytes(backup)
+    assert shown(page) == kpis(net_orders(SAMPLE))
+
+    shutil.move(tmp_path / "olist.duckdb.wal", warehouse.parent)  # This is why it had to go.
+    assert shown(page) != kpis(net_orders(SAMPLE))
 
 
 @pytest.mark.parametrize("share", [0.001, 0.5])

@@ -1,11 +1,10 @@
 """What users keep in the warehouse survives, whatever state its file is in."""
 
 import os
-import sys
 
 import duckdb
 import pytest
-from commands import assert_refused, assert_succeeded, ingest_process, refresh, run
+from commands import assert_refused, assert_succeeded, crash_after, ingest_process, refresh
 from projects import SMALL_MARTS, add_to_sources
 from support import (
     SAMPLE,
@@ -44,14 +43,6 @@ SNAPSHOT = (
     "snapshots: [{name: log, relation: ref('dim_sellers'), "
     "config: {unique_key: seller_id, strategy: check, check_cols: [seller_city]}}]"
 )
-
-
-def crash_after(database, sql):
-    code = (
-        "import duckdb, os, sys; c = duckdb.connect(sys.argv[1]); c.sql(sys.argv[2]); os._exit(0)"
-    )
-    assert_succeeded(run(sys.executable, "-c", code, database, sql))
-    assert database.with_name("olist.duckdb.wal").stat().st_size
 
 
 def test_own_objects_survive_a_refresh_and_an_ingest(project, warehouse):
