@@ -226,7 +226,7 @@ def test_every_command_works_in_an_awkward_folder(tmp_path, sample_warehouse):
     assert_succeeded(loaded)
     destination = f"Loaded into {project / 'olist.duckdb'}"
     assert lines_about_olists_files(loaded)[1:] == [*COUNT_LINES, destination]
-    build = dbt_process(project, "build")
+    build = dbt_process(project, "build", "--warn-error")
     assert_succeeded(build)
     assert " unit tests" in build.stdout
     assert "WARN=0" in build.stdout
@@ -251,11 +251,6 @@ def test_every_command_works_in_an_awkward_folder(tmp_path, sample_warehouse):
 def test_a_database_name_that_cannot_work_is_refused_at_once(project, database, name):
     assert_refused(refresh(SAMPLE, database.parent / name, project=project), "name")
     assert names_in(database.parent) == []
-
-
-def test_plain_dbt_passes_with_warn_error(project, warehouse):
-    shutil.copy(warehouse, project)
-    assert_succeeded(dbt_process(project, "build", "--warn-error"))
 
 
 def test_an_empty_build_passes(tmp_path, warehouse):

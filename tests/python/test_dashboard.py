@@ -239,7 +239,7 @@ def test_the_pages_own_command_makes_it_work(project, page, database, monkeypatc
     follow_advice()
     assert shown(page) == kpis(net_orders(SAMPLE))
 
-    assert_succeeded(refresh(other_data, database, project=project))
+    assert_succeeded(run_ingest(other_data, database, project=project))
     execute(database, "drop table analytics.agg_monthly_sales")
     follow_advice()
     assert shown(page) == kpis(net_orders(other_data))

@@ -98,8 +98,8 @@ def test_settings_of_any_type_are_the_same_in_a_saved_parse_and_a_new_one(projec
         entry = LOG_YAML.replace("config: {", settings).replace("log", f"log_{number}")
         write(project / "models" / f"log_{number}.sql", LOG)
         write(project / "models" / f"log_{number}.yml", entry)
-    for _ in range(2):
-        assert_succeeded(refresh_process(SAMPLE, warehouse, project=project))
+    for run in (refresh_process, refresh):  # Each process orders a set in its own way.
+        assert_succeeded(run(SAMPLE, warehouse, project=project))
     write(project / "models" / "another.sql", "select 1 as a")
     assert copies_made(project, warehouse) == 0
     assert set_aside(warehouse) == {}
