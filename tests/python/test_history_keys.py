@@ -6,7 +6,7 @@ import shutil
 import pytest
 from commands import assert_refused, assert_succeeded, dbt, refresh, run_python
 from projects import add_package
-from support import SAMPLE, query, recipe, write_all
+from support import SAMPLE, execute, query, recipe, write_all
 from test_history_losses import log
 
 pytestmark = pytest.mark.small_project
@@ -117,15 +117,19 @@ def test_old_rows_do_not_block_a_corrected_model_and_can_be_cleaned(project, war
     }
 
     corrected = {
-        "models/delivery_log.sql": files["models/delivery_log.sql"] + " where category is not null",
+        "models/delivery_log.sql": files["models/delivery_log.sql"].replace("*", "* replace (coalesce(category, 'unknown') as category)"),
         "models/new_key.sql": files["models/new_key.sql"].replace("'category'", "'id'").replace("*", "*, order_id as id"),
         "snapshots/reviews.sql": snapshot("reviews", "unique_key=['review_id', 'order_id']"),
     }  # fmt: skip
     write_all(project, corrected)
     assert_succeeded(refresh(SAMPLE, database, project=project))
-    assert len(query(database, "from delivery_log")) == 5
+    assert len(query(database, "from delivery_log")) == 7
 
-    [each_row_once] = recipe("Choose a key", "sql")
+    each_row_once = recipe("Choose a key", "sql")[0].strip().replace("my_key", "category")
     line = recipe("Put a log's rows back", "sh")[0]
-    assert_succeeded(run_python(project, line.replace("set_aside.my_copy", each_row_once.strip())))
-    assert query(database, "select order_id from delivery_log order by 1") == [(1,), (2,), (3,)]
+    assert_succeeded(run_python(project, line.replace("set_aside.my_copy", each_row_once)))
+    execute(database, "alter table analytics.reviews rename to old_reviews")
+    assert_succeeded(refresh(SAMPLE, database, project=project))
+    for table in ("delivery_log", "reviews"):
+        assert query(database, f"select order_id from {table} order by 1") == [(1,), (2,), (3,)]
+    assert len(query(database, "from old_reviews")) == 5
