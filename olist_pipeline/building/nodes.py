@@ -37,9 +37,10 @@ def _key_of(node: Any) -> tuple[str, ...]:
     return tuple(name[-1] for name in names_in(", ".join(key_parts(key))) if name != (",",))
 
 
-def key_parts(key: str | list[str]) -> list[str]:
-    """dbt takes a key as one piece of SQL, or as a list of them."""
-    return [key] if isinstance(key, str) else key
+def key_parts(key: object) -> list[str]:
+    """dbt takes a key as one piece of SQL, or as a list of them. An event_time may be any value."""
+    parts = key if isinstance(key, list) else [key]
+    return list(map(str, parts))
 
 
 def _settings_of(node: Any) -> str:

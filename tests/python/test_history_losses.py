@@ -84,7 +84,7 @@ BEFORE = {
     "models/by_expression.sql": log("unique_key='lower(state)'", f"select 'SP' as state, {DAY}"),
     "models/by_time.sql": log("event_time='sold_on', pre_hook='{% if is_incremental() %} delete from {{ this }} {% endif %}'", f"select date '2018-01-01' as sold_on, {DAY}"),
     "models/analyzed.sql": f"{{{{ config(materialized='table', post_hook='analyze {{{{ this }}}}') }}}} select {DAY}",
-    "models/reads_another.sql": log("", f"select day {PRICES}"),
+    "models/reads_another.sql": log("event_time=2018", f"select day {PRICES}"),
     "snapshots/closes_rows.yml": snapshot("closes_rows"),
     "snapshots/tagged_versions.yml": snapshot("tagged_versions"),
     "snapshots/pruned_versions.yml": snapshot("pruned_versions", "post_hook: '{{ prune_closed() }}', snapshot_meta_column_names: {dbt_scd_id: version_id}"),
