@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from commands import assert_succeeded, dbt, printed, refresh
 from our_columns import OUR_COLUMNS
-from projects import remove_unit_tests
+from projects import remove_settings, remove_unit_tests
 from support import MARTS, ROOT, SAMPLE, contents, execute, query, replace_in, set_aside, write
 from test_user_objects import OWN_OBJECTS, SNAPSHOT
 
@@ -82,6 +82,11 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
         if commit == "18f2027":  # It recorded them in another form.
             copied |= {"analytics_log", "analytics_twin"}
         assert set(set_aside(database)) - deleted_by_owner == copied
+
+    # The singular tests have passed on the upgraded warehouse, and take time.
+    for test in [*project.glob("tests/dbt/*.sql"), *project.glob("tests/dbt/agreement/*.sql")]:
+        test.unlink()
+    remove_settings(project, "data_tests")
 
     # The next refresh copies the history whose setting has changed, and nothing else.
     replace_in(project / "snapshots" / "twin.yml", "config: {", "config: {tags: new, ")
