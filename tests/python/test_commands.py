@@ -281,6 +281,7 @@ def test_a_bad_memory_limit_is_explained(project, warehouse, size, message):
     )
 
 
+@pytest.mark.small_project
 def test_the_file_stops_growing_once_it_has_room_for_old_and_new_marts(project, tmp_path, database):
     generate(tmp_path / "data", scale=0.1, seed=2)
     sizes = []
