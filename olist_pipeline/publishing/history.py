@@ -77,7 +77,7 @@ def copy_old_rows(
             copies.warnings.append(f"{name}: this refresh {loss}.\n    {note}\n    {_ADVICE}")
         elif new and history.reason_to_copy:
             note = set_aside.copy(connection, history.table, history.reason_to_copy, old.sql)
-            updated = _count_unmatched(connection, old, new, list(old.columns))
+            updated = _count_updated(connection, history, old, new)
             copies.notes.append(
                 f"{note} This refresh removed none of its rows, and updated {updated:,}."
             )
@@ -103,6 +103,14 @@ def _loss(connection: Connection, history: History, old: _Table, new: _Table | N
         noun = "column" if len(lost_columns) == 1 else "columns"
         losses.append(f"removed its {noun} {', '.join(lost_columns)}")
     return ", and ".join(losses)
+
+
+def _count_updated(connection: Connection, history: History, old: _Table, new: _Table) -> int:
+    """How many old rows have other values, in a table that has lost nothing."""
+    columns = list(old.columns)
+    if _identity(history, old, new) == columns:  # A changed row would have counted as removed.
+        return 0
+    return _count_unmatched(connection, old, new, columns)
 
 
 def _identity(history: History, old: _Table, new: _Table) -> list[str]:
