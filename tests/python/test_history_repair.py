@@ -6,16 +6,13 @@ import shutil
 import pytest
 from commands import assert_succeeded, refresh, run_python
 from support import SAMPLE, execute, query, recipe, relations, write_all
+from test_history_losses import log
 
 pytestmark = pytest.mark.small_project
 
 REPLACE, ADD_DELIVERIES = recipe("Put a log's rows back", "sh")
 DAY = "{{ env_var('DAY') }}"
 PRUNE = "{{ config(post_hook='delete from {{ this }} where day = 1') }}"
-
-
-def log(settings, select):
-    return f"{{{{ config(materialized='incremental', {settings}) }}}} {select}"
 
 
 def snapshot(name, hook=""):
