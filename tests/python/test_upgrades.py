@@ -89,7 +89,9 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     remove_settings(project, "data_tests")
 
     # The next refresh copies the history whose setting has changed, and nothing else.
-    replace_in(project / "snapshots" / "twin.yml", "config: {", "config: {tags: new, ")
+    replace_in(
+        project / "snapshots" / "twin.yml", "config: {", "config: {hard_deletes: invalidate, "
+    )
     result = refresh(SAMPLE, database, project=project)
     assert_succeeded(result)
     [note] = [line for line in printed(result).splitlines() if "set_aside" in line]
