@@ -271,7 +271,12 @@ def test_its_advice_for_a_damaged_file_leaves_no_old_wal_on_the_backup(page, war
     warehouse.write_text("not a database")
 
     advice = page.run().info[0].value
-    steps = ["First move it away, with any .wal", "Then copy a backup", "no backup", "Run this"]
+    steps = [
+        "First move it away, with any .wal",
+        "Then copy a backup into its place, and reload this page. That is all",
+        "Only if you have no backup",
+        "Run this",
+    ]
     assert sorted(steps, key=advice.index) == steps
 
     for file in (warehouse, warehouse.with_name("olist.duckdb.wal")):

@@ -172,7 +172,7 @@ def test_a_number_that_python_wrote_reads_back(connection, number):
 
 @pytest.mark.parametrize(("kind", "last"), [("integer", 8), ("money", 15), ("number", 30)])
 def test_each_round_number_that_r_writes_is_exact(connection, kind, last):
-    powers = (0, 1, 2, last)
+    powers = (0, 1, 2, 5, last)
     texts = [f"{digits / 100:g}e+{power:02}" for digits in range(100, 1000) for power in powers]
     if kind == "integer":
         texts = [text for text in texts if Decimal(text) % 1 == 0]
