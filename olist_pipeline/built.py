@@ -23,7 +23,7 @@ class Built(NamedTuple):
     is_published: bool = True  # False if only plain dbt has built it
     settings: str | None = None  # their hash, or None if no refresh has recorded them
     # The record does not have these two, so they are known only while the project has the model.
-    key: tuple[str, ...] = ()  # the columns that say which row is which, in lower case
+    key: tuple[str, ...] = ()  # its words in lower case, some of which name columns
     keeps_copies: bool = True
 
     @property

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from datetime import date
+from itertools import pairwise
 from typing import Any
 
 from olist_pipeline.built import Built
@@ -29,12 +30,14 @@ def as_built(node: Any) -> Built:
 
 
 def _key_of(node: Any) -> tuple[str, ...]:
-    """An expression gives all its words and signs, and so does not match a table's columns."""
+    """Each word of the key that may be the name of a column."""
     if node.resource_type == "snapshot":
         key = node.config.snapshot_meta_column_names.dbt_scd_id or "dbt_scd_id"
     else:
         key = node.config.get("unique_key") or node.config.get("event_time") or []
-    return tuple(name[-1] for name in names_in(", ".join(key_parts(key))) if name != (",",))
+    words = [word for name in names_in(", ".join(key_parts(key))) for word in name]
+    # A word before a bracket is a function, such as month in month(order_date).
+    return tuple(word for word, following in pairwise([*words, ""]) if following != "(")
 
 
 def key_parts(key: object) -> list[str]:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from olist_pipeline.built import Built
+from olist_pipeline.comparison import Table, count_rows, count_unmatched, describe
 from olist_pipeline.database import Connection, Relation, identifier
 from olist_pipeline.errors import rows
 from olist_pipeline.publishing import set_aside
@@ -34,16 +35,6 @@ class Copies(NamedTuple):
     warnings: list[str]  # for the others
 
 
-class _Column(NamedTuple):
-    name: str
-    data_type: str
-
-
-class _Table(NamedTuple):
-    sql: str  # its full name
-    columns: dict[str, _Column]  # by their names in lower case
-
-
 @contextmanager
 def old_tables(
     connection: Connection, live: LiveFile, histories: list[History]
@@ -68,8 +59,8 @@ def copy_old_rows(
 
     for history in histories:
         name = history.table.relation
-        old = _describe(connection, old_names[name.folded])
-        new = _describe(connection, name.sql) if name.folded in tables else None
+        old = describe(connection, old_names[name.folded])
+        new = describe(connection, name.sql) if name.folded in tables else None
 
         if loss := _loss(connection, history, old, new):
             reason = history.reason_to_copy or "it holds history, and has lost some of it"
@@ -77,71 +68,42 @@ def copy_old_rows(
             copies.warnings.append(f"{name}: this refresh {loss}.\n    {note}\n    {_ADVICE}")
         elif new and history.reason_to_copy:
             note = set_aside.copy(connection, history.table, history.reason_to_copy, old.sql)
-            updated = _count_updated(connection, history, old, new)
-            copies.notes.append(
-                f"{note} This refresh removed none of its rows, and updated {updated:,}."
-            )
+            copies.notes.append(f"{note} This refresh {_change(connection, history, old, new)}.")
     return copies
 
 
-def _describe(connection: Connection, sql: str) -> _Table:
-    described = connection.execute(f"describe {sql}").fetchall()
-    columns = {name.lower(): _Column(name, data_type) for name, data_type, *_ in described}
-    return _Table(sql, columns)
-
-
-def _loss(connection: Connection, history: History, old: _Table, new: _Table | None) -> str:
+def _loss(connection: Connection, history: History, old: Table, new: Table | None) -> str:
     """What the build did, such as "removed its column price". It is empty if nothing was lost."""
-    [(row_count,)] = connection.execute(f"select count(*) from {old.sql}").fetchall()
+    row_count = count_rows(connection, old)
     if new is None:
         return f"removed its {rows(row_count)}, since it is no longer a table"
 
     losses = []
-    if removed := _count_unmatched(connection, old, new, _identity(history, old, new)):
-        losses.append(f"removed {removed:,} of its {rows(row_count)}")
+    if key := _shared_key(history, old, new):
+        if removed := count_unmatched(connection, old, new, key):
+            losses.append(f"removed {removed:,} of its {rows(row_count)}")
+    elif history.is_or_was_incremental or count_rows(connection, new) < row_count:
+        shared = [name for name in old.columns if name in new.columns]
+        if unmatched := count_unmatched(connection, old, new, shared):
+            losses.append(f"removed or changed {unmatched:,} of its {rows(row_count)}")
+
     if lost_columns := [old.columns[name].name for name in old.columns if name not in new.columns]:
         noun = "column" if len(lost_columns) == 1 else "columns"
         losses.append(f"removed its {noun} {', '.join(lost_columns)}")
     return ", and ".join(losses)
 
 
-def _count_updated(connection: Connection, history: History, old: _Table, new: _Table) -> int:
-    """How many old rows have other values, in a table that has lost nothing."""
-    columns = list(old.columns)
-    if _identity(history, old, new) == columns:  # A changed row would have counted as removed.
-        return 0
-    return _count_unmatched(connection, old, new, columns)
+def _change(connection: Connection, history: History, old: Table, new: Table) -> str:
+    """What the build did to the old rows of a table in which _loss() found nothing."""
+    has_key = bool(_shared_key(history, old, new))
+    changed = 0
+    if has_key or not history.is_or_was_incremental:  # Otherwise _loss() has compared all values.
+        changed = count_unmatched(connection, old, new, list(old.columns))
+    if changed and not has_key:
+        return f"removed or changed {changed:,} of its {rows(count_rows(connection, old))}"
+    return f"removed none of its rows, and updated {changed:,}"
 
 
-def _identity(history: History, old: _Table, new: _Table) -> list[str]:
-    """The columns that say which row is which. With none, only the number of rows counts."""
-    shared = [name for name in old.columns if name in new.columns]
-    if key := history.model.key:
-        return list(key) if set(key).issubset(shared) else []
-    return shared if history.is_or_was_incremental else []
-
-
-def _count_unmatched(connection: Connection, old: _Table, new: _Table, columns: list[str]) -> int:
-    """How many old rows are left if each new row takes away one that is equal in these columns."""
-    values = [_comparable(old.columns[name], new.columns[name]) for name in columns]
-    # A hash needs far less memory than the values do.
-    row_hash = f"hash({', '.join(values)})" if values else "0"
-    [(count,)] = connection.execute(
-        f"""
-        select count(*) from (
-            select {row_hash} from {old.sql}
-            except all
-            select {row_hash} from {new.sql}
-        )
-        """
-    ).fetchall()
-    return int(count)
-
-
-def _comparable(old: _Column, new: _Column) -> str:
-    """SQL for a column's value. It uses text, since the hash of an empty list is that of null."""
-    text = f"{identifier(old.name)}::varchar"
-    if old.data_type == new.data_type:
-        return text
-    # When each value is read as both types, 10 equals 10.00, and differs from 10.49.
-    return f"try_cast({text} as {old.data_type}), try_cast({text} as {new.data_type})"
+def _shared_key(history: History, old: Table, new: Table) -> list[str]:
+    """The columns that say which row is which: those that the key names, and both tables have."""
+    return [name for name in history.model.key if name in old.columns and name in new.columns]

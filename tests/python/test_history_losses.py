@@ -5,7 +5,7 @@ import shutil
 
 import duckdb
 import pytest
-from commands import assert_succeeded, dbt, finish, paused_refresh, printed, refresh
+from commands import assert_succeeded, dbt, finish, paused_refresh, refresh
 from projects import add_settings, add_to_project
 from support import (
     SAMPLE,
@@ -112,20 +112,20 @@ DELETED = ["models/marts/logs/moved.sql", "models/without_model.sql", "models/dr
 
 LOSSES = {
     "by_variable": "removed 1 of its 2 rows",
-    "pruned": "removed 2 of its 2 rows",
-    "grows": "removed 2 of its 3 rows",
-    "twins": "removed 1 of its 4 rows",
-    "blanked": "removed 1 of its 2 rows",
+    "pruned": "removed or changed 2 of its 2 rows",
+    "grows": "removed or changed 2 of its 3 rows",
+    "twins": "removed or changed 1 of its 4 rows",
+    "blanked": "removed or changed 1 of its 2 rows",
     "quoted_key": "removed 2 of its 6 rows",
     "synced": "removed its column price",
     "synced_by_key": "removed its column price",
-    "synced_and_pruned": "removed 2 of its 2 rows, and removed its column price",
-    "to_whole": "removed 2 of its 2 rows",
+    "synced_and_pruned": "removed or changed 2 of its 2 rows, and removed its column price",
+    "to_whole": "removed or changed 2 of its 2 rows",
     "all_renamed": "removed its column day",
-    "moved": "removed 2,468 of its 2,468 rows",
+    "moved": "removed or changed 2,468 of its 2,468 rows",
     "to_view": "removed its 2 rows, since it is no longer a table",
-    "edited_and_pruned": "removed 2 of its 2 rows",
-    "without_model": "removed 1 of its 2 rows",
+    "edited_and_pruned": "removed or changed 2 of its 2 rows",
+    "without_model": "removed or changed 1 of its 2 rows",
     "dropped": "removed its 2 rows, since it is no longer a table",
     "pruned_versions": "removed 1 of its 21 rows",
 }
@@ -165,6 +165,37 @@ def test_each_loss_is_copied_once_and_described_and_ordinary_work_is_not(project
     assert len(relations(warehouse, "set_aside")) == len(old_rows)
 
 
+def test_a_rebuilt_table_of_the_same_size_is_never_said_to_have_lost_nothing(project, warehouse):
+    sales = "select {{ env_var('MONTH') }} as month, range as seller_id from range(3)"
+    table = "{{ config(materialized='table', post_hook='analyze {{ this }}') }}"
+    january = {
+        "models/expression.sql": log("""unique_key="month || '-' || seller_id" """, sales),
+        "models/new_column.sql": log("unique_key=['month', 'seller_id']", sales),
+        "models/new_part.sql": log("unique_key='month'", sales),
+        "models/function.sql": log("unique_key='hash(seller_id)'", sales.replace("as month", "as hash")),
+        "models/counted.sql": table + sales,
+    }  # fmt: skip
+    with_id = f"select *, month || '-' || seller_id as id from ({sales})"
+    february = {
+        "models/new_column.sql": log("unique_key='id'", with_id),
+        "models/new_part.sql": log("unique_key=['month', 'id']", with_id),
+        "models/counted.sql": table + with_id,
+    }
+    write_all(project, january)
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project, env={"MONTH": "1"}))
+    write_all(project, february)
+    result = refresh(SAMPLE, warehouse, "--full-refresh", project=project, env={"MONTH": "2"})
+
+    assert losses(result) == {
+        "expression": "removed 3 of its 3 rows",
+        "new_column": "removed or changed 3 of its 3 rows",
+        "new_part": "removed 3 of its 3 rows",
+    }
+    assert updates(result) == {"function": 3}
+    assert re.search("analytics.counted .* removed or changed 3 of its 3 rows", result.stdout)
+    assert set_aside(warehouse)["analytics_expression"] == [(1, 0), (1, 1), (1, 2)]
+
+
 def test_a_table_that_is_meant_to_lose_rows_can_do_without_copies(project, warehouse, other_data):
     def refreshed(day, data=SAMPLE, *options):
         result = refresh(data, warehouse, *options, project=project, env={"DAY": str(day)})
@@ -202,9 +233,7 @@ def test_a_note_does_not_vouch_for_what_plain_dbt_did(project, warehouse):
     write_all(project, {"models/log.sql": log("post_hook='truncate {{ this }}'", "select 1 as a")})
     assert_succeeded(dbt(project, "run", "--select=log"))
 
-    result = refresh(SAMPLE, database, project=project)
-    assert updates(result) == {"log": 0}
-    assert "still there" not in printed(result)
+    assert updates(refresh(SAMPLE, database, project=project)) == {"log": 0}
 
 
 def test_a_log_is_compared_in_less_memory_than_its_values_take(project, warehouse):

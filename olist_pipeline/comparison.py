@@ -1,0 +1,60 @@
+"""Compares the rows of a table before a build with its rows afterwards."""
+
+from typing import NamedTuple
+
+from olist_pipeline.database import Connection, identifier
+
+
+class Column(NamedTuple):
+    name: str
+    data_type: str
+
+    @property
+    def sql(self) -> str:
+        return identifier(self.name)
+
+
+class Table(NamedTuple):
+    sql: str  # its full name, or a query in brackets
+    columns: dict[str, Column]  # by their names in lower case
+
+
+def describe(connection: Connection, sql: str) -> Table:
+    described = connection.execute(f"describe from {sql}").fetchall()
+    columns = {name.lower(): Column(name, data_type) for name, data_type, *_ in described}
+    return Table(sql, columns)
+
+
+def count_rows(connection: Connection, table: Table) -> int:
+    [(count,)] = connection.execute(f"select count(*) from {table.sql}").fetchall()
+    return int(count)
+
+
+def count_unmatched(connection: Connection, old: Table, new: Table, columns: list[str]) -> int:
+    """How many old rows are left if each new row takes away one that is equal in these columns."""
+    row_hash = _row_hash(old, new, columns)
+    [(count,)] = connection.execute(
+        f"""
+        select count(*) from (
+            select {row_hash} from {old.sql}
+            except all
+            select {row_hash} from {new.sql}
+        )
+        """
+    ).fetchall()
+    return int(count)
+
+
+def _row_hash(old: Table, new: Table, columns: list[str]) -> str:
+    """A hash needs far less memory than the values do. With no column, all rows are equal."""
+    values = [_comparable(old.columns[name], new.columns[name]) for name in columns]
+    return f"hash({', '.join(values)})" if values else "0"
+
+
+def _comparable(old: Column, new: Column) -> str:
+    """SQL for a column's value. It uses text, since the hash of an empty list is that of null."""
+    text = f"{old.sql}::varchar"
+    if old.data_type == new.data_type:
+        return text
+    # When each value is read as both types, 10 equals 10.00, and differs from 10.49.
+    return f"try_cast({text} as {old.data_type}), try_cast({text} as {new.data_type})"
