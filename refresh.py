@@ -24,7 +24,7 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
         build = steps.build(workspace, load, options.full_refresh, options.verbose)
         console.print_build(build)
 
-        copies = steps.protect_history(workspace, histories)
+        copies = steps.protect_history(workspace, histories, options.full_refresh)
         summary, last_summary = steps.summarize(workspace, load)
         export_notes = steps.publish(workspace, options.parquet)
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import duckdb
+
 from olist_pipeline.database import Connection, identifier
 
 
@@ -23,6 +25,21 @@ def describe(connection: Connection, sql: str) -> Table:
     described = connection.execute(f"describe from {sql}").fetchall()
     columns = {name.lower(): Column(name, data_type) for name, data_type, *_ in described}
     return Table(sql, columns)
+
+
+def try_describe(connection: Connection, sql: str) -> Table | None:
+    """For an owner's SQL, which may not run here. It may need a hook's temporary macro."""
+    try:
+        return describe(connection, sql)
+    except duckdb.ProgrammingError:
+        return None
+
+
+def widened(old: Table, new: Table) -> Table:
+    """The old table, with a null in each column that only the new one has."""
+    added = [column for name, column in new.columns.items() if name not in old.columns]
+    values = ["*", *(f"null::{column.data_type} as {column.sql}" for column in added)]
+    return Table(f"(select {', '.join(values)} from {old.sql})", new.columns | old.columns)
 
 
 def count_rows(connection: Connection, table: Table) -> int:

@@ -73,11 +73,11 @@ def build(workspace: Workspace, load: Load, full_refresh: bool, verbose: bool) -
         return project.build(workspace.connection, full_refresh, advance)
 
 
-def protect_history(workspace: Workspace, histories: list[History]) -> Copies:
-    """Refuse new rows that dbt cannot match, and copy the old rows that the build put at risk."""
+def protect_history(workspace: Workspace, histories: list[History], full_refresh: bool) -> Copies:
+    """Refuse history that dbt stored wrongly, and copy the old rows that the build put at risk."""
     connection = workspace.connection
     with old_tables(connection, workspace.draft.live, histories) as old:
-        workspace.wait_for_dbt().check_keys(connection, old)
+        workspace.wait_for_dbt().check_history(connection, old, full_refresh)
         return copy_old_rows(connection, histories, old)
 
 

@@ -9,6 +9,7 @@ from olist_pipeline.building.dbt_warnings import other_warnings, turn_on_key_che
 from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.building.failures import describe_failure, describe_warning
 from olist_pipeline.building.fingerprint import Stamp, project_files, project_fingerprint
+from olist_pipeline.building.history_checks import history_faults
 from olist_pipeline.building.ignored_entries import ignored_entries
 from olist_pipeline.building.ignored_settings import ignored_settings, known_settings
 from olist_pipeline.building.missing_refs import missing_refs
@@ -21,7 +22,6 @@ from olist_pipeline.building.preconditions import (
     unread_files,
     writes_outside,
 )
-from olist_pipeline.building.unmatched_rows import unmatched_rows
 from olist_pipeline.database import Connection, Relation
 from olist_pipeline.declaration import read_project_file
 from olist_pipeline.errors import NotUtf8Error, PipelineError
@@ -150,9 +150,13 @@ class DbtProject:
         )
         return Build(passed["model"], passed["test"], passed["unit_test"], warnings)
 
-    def check_keys(self, connection: Connection, old_tables: dict[Relation, str]) -> None:
-        """Refuse a build that has added rows which dbt cannot match."""
-        if faults := unmatched_rows(self._manifest, connection, old_tables):
+    def check_history(
+        self, connection: Connection, old_tables: dict[Relation, str], full_refresh: bool
+    ) -> None:
+        """Refuse a build that stores a row twice, or another value than a query gave."""
+        reset = {table.folded for table in self.tables_to_reset(full_refresh)}
+        added_to = {table: name for table, name in old_tables.items() if table not in reset}
+        if faults := history_faults(self._manifest, connection, added_to):
             raise PipelineError("\n".join(faults))
 
     def remember_pass(self) -> None:

@@ -51,6 +51,7 @@ def test_rows_that_dbt_cannot_match_are_refused_from_the_first_build(project, da
         "models/whole.sql": log("unique_key='category'", ROWS),
         "models/part.sql": log("unique_key=['order_id', 'category'], incremental_strategy='merge'", ROWS),
         "models/expression.sql": log("unique_key='review_id || category', meta={'keep_copies': false}", ROWS),
+        "models/keyword.sql": log("unique_key=['order_id', 'End']", ROWS.replace("category", '"end"')),
         "snapshots/no_key.sql": snapshot("no_key", "unique_key=['order_id', 'category']"),
         "snapshots/reviews.sql": snapshot("reviews", "unique_key='review_id'"),
         "snapshots/own_macro.sql": snapshot("own_macro", f"unique_key='review_id', {hook}", f"{ROWS} where same(true)"),
@@ -60,6 +61,7 @@ def test_rows_that_dbt_cannot_match_are_refused_from_the_first_build(project, da
         "whole": "(category), which has a null in 2 rows",
         "part": "(order_id, category), which has a null in 2 rows",
         "expression": "(review_id || category), which has a null in 2 rows",
+        "keyword": "(order_id, End), which has a null in 2 rows",
         "no_key": "(order_id, category), which has a null in 2 rows",
         "reviews": "(review_id), which repeats in 2 rows, such as (a)",
         "own_macro": "(review_id), which repeats in 2 rows, such as (a)",
@@ -75,6 +77,8 @@ def test_honest_keys_pass_and_one_that_starts_to_repeat_does_not(project, wareho
     changing = f"select *, {{{{ env_var('DAY') }}}} * (order_id = 1)::int as day from ({ROWS}) where order_id <> 2 or {{{{ env_var('DAY') }}}} <> 2"
     files = {
         "models/by_day.sql": log("unique_key='review_id'", ROWS),
+        "models/keyword.sql": log("unique_key=['review_id', 'end']", ROWS.replace("order_id", '"end"')),
+        "models/dropped.sql": log("unique_key='category', post_hook='drop table {{ this }}'", ROWS),
         "models/filled.sql": log("""unique_key="coalesce(category, 'none')" """, ROWS),
         "models/as_pair.sql": log("unique_key='order_id, category'", ROWS),
         "models/appends.sql": log("unique_key='category', incremental_strategy='append'", ROWS),
@@ -94,8 +98,8 @@ def test_honest_keys_pass_and_one_that_starts_to_repeat_does_not(project, wareho
     for day in (1, 2, 3):
         result = refreshed(day)
         assert (result.returncode, result.stderr) == (0, "")
-    sizes = [len(query(warehouse, f"from {name}")) for name in ("by_day", "filled", "as_pair")]
-    assert sizes == [3, 3, 3]
+    for name in ("by_day", "keyword", "filled", "as_pair"):
+        assert len(query(warehouse, f"from {name}")) == 3, name
 
     assert faults(refreshed(4)) == {"late": "(review_id), which repeats in 1 row, such as (a)"}
 
@@ -116,9 +120,15 @@ def test_old_rows_do_not_block_a_corrected_model_and_can_be_cleaned(project, war
         "reviews": "(review_id), which repeats in 2 rows, such as (a)",
     }
 
+    # The old rows have no id either, but only the new ones count.
+    with_id = files["models/new_key.sql"].replace("'category'", "'id'")
+    write_all(project, {"models/new_key.sql": with_id.replace("*", "*, nullif(order_id, 1) as id")})
+    refused = refresh(SAMPLE, database, project=project)
+    assert faults(refused)["new_key"] == "(id), which has a null in 1 row"
+
     corrected = {
         "models/delivery_log.sql": files["models/delivery_log.sql"].replace("*", "* replace (coalesce(category, 'unknown') as category)"),
-        "models/new_key.sql": files["models/new_key.sql"].replace("'category'", "'id'").replace("*", "*, order_id as id"),
+        "models/new_key.sql": with_id.replace("*", "*, order_id as id"),
         "snapshots/reviews.sql": snapshot("reviews", "unique_key=['review_id', 'order_id']"),
     }  # fmt: skip
     write_all(project, corrected)
