@@ -3,13 +3,17 @@
 import shutil
 import sys
 import tomllib
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
-from commands import assert_refused, assert_succeeded, dbt_process, run
-from projects import declare
-from support import ROOT, SAMPLE, query, write
+from commands import assert_refused, assert_succeeded, dbt_process, refresh, run
+from projects import SMALL_MODELS, declare
+from support import ROOT, SAMPLE, query, write, write_all
+from test_history_keys import snapshot
 from test_user_objects import SNAPSHOT
+
+from olist_pipeline.database import literal
 
 pytestmark = pytest.mark.small_project
 
@@ -65,6 +69,24 @@ def test_load_raw_does_not_follow_the_variable(project):
     env = {"OLIST_DATABASE": "shell.duckdb"}
     assert_succeeded(run(sys.executable, "-c", code, cwd=project, env=env))
     assert [path.name for path in project.glob("*.duckdb")] == ["olist.duckdb"]
+
+
+def test_a_querys_relative_path_starts_at_the_projects_root(project, warehouse, tmp_path):
+    """A refresh runs each of these queries again, once dbt has ended."""
+    rates = "from read_csv('data/own/rates.csv')"
+    as_view = "{{ config(materialized='view') }}"
+    items = SMALL_MODELS["marts/fct_order_items.sql"]
+    files = {
+        "data/own/rates.csv": "currency,rate\nUSD,3.5\n",
+        "snapshots/old_rates.sql": snapshot("old_rates", "unique_key='currency'", rates),
+        "models/marts/rates.sql": as_view + rates,
+        "models/marts/fct_order_items.sql": f"{as_view} {items} cross join ({rates})",
+    }
+    write_all(project, files)
+    with chdir(tmp_path):
+        assert_succeeded(refresh(SAMPLE, warehouse, "--parquet=export", project=project))
+    for table in ("old_rates", literal(str(tmp_path / "export" / "rates.parquet"))):
+        assert query(warehouse, f"select currency, rate from {table}") == [("USD", 3.5)]
 
 
 def install(project, site):
