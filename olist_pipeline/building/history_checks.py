@@ -6,7 +6,7 @@ They find a row that dbt stores twice, and a stored value that is not the one th
 from collections.abc import Iterator
 from typing import Any
 
-from olist_pipeline.building import bad_keys
+from olist_pipeline.building import bad_keys, cut_values
 from olist_pipeline.building.nodes import key_parts, table_of
 from olist_pipeline.building.packages import owners_nodes
 from olist_pipeline.comparison import Table, describe, try_describe, widened
@@ -43,6 +43,10 @@ def _check_snapshot(
     query = try_describe(connection, f"({node.compiled_code}\n)")
     yield bad_keys.with_null(connection, key, old, new)
     yield bad_keys.repeated_in_snapshot(connection, key, old, new, query)
+    if query:
+        yield from cut_values.in_columns(connection, query, new)
+        if node.config.strategy == "timestamp":
+            yield cut_values.in_valid_from(connection, query, new, node.config)
 
 
 def _check_model(
