@@ -44,6 +44,20 @@ def repeated_in_snapshot(
     )
 
 
+def repeated_in_merge(connection: Connection, key: list[str], table: Table) -> str | None:
+    keys = _keys_of(connection, key, table)
+    found = keys and _find(connection, _that_repeat(keys, within=keys))
+    if not found:
+        return None
+    return _message(
+        key,
+        f"repeats in {found.rows} of its table, such as ({found.example}). The strategy merge "
+        "overwrites all the rows of a key with one of them. Choose a key that does not repeat, or "
+        "remove incremental_strategy to use the default one. If an earlier build has overwritten "
+        "rows, the table must also be built again, with --full-refresh.",
+    )
+
+
 def _message(key: list[str], problem: str) -> str:
     manual = 'See "Choose a key" in docs/recipes.md.'
     return f"has the unique_key ({', '.join(key)}), which {problem} {manual}"

@@ -12,6 +12,9 @@ from olist_pipeline.building.packages import owners_nodes
 from olist_pipeline.comparison import Table, describe, try_describe, widened
 from olist_pipeline.database import Connection, Relation
 
+# With one of these settings, the unique_key alone does not decide which rows a merge overwrites.
+_OWN_MATCHING = ("incremental_predicates", "predicates", "merge_clauses", "merge_on_using_columns")
+
 
 def history_faults(
     manifest: Any, connection: Connection, old_names: dict[Relation, str]
@@ -58,3 +61,5 @@ def _check_model(
     if config.unique_key:
         key = key_parts(config.unique_key)
         yield bad_keys.with_null(connection, key, old, new)
+        if config.incremental_strategy == "merge" and not any(map(config.get, _OWN_MATCHING)):
+            yield bad_keys.repeated_in_merge(connection, key, new)

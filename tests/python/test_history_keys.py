@@ -13,6 +13,14 @@ pytestmark = pytest.mark.small_project
 
 # Two of its three rows have no category, and two have the same review_id.
 ROWS = "select * from (values ('a', 1, null), ('a', 2, null), ('b', 3, 'toys')) as t (review_id, order_id, category)"
+MERGE = "incremental_strategy='merge'"
+SAME_ORDER = "['DBT_INTERNAL_SOURCE.order_id = DBT_INTERNAL_DEST.order_id']"
+OWN_MATCHING = [
+    f"incremental_predicates={SAME_ORDER}",
+    f"predicates={SAME_ORDER}",
+    "merge_clauses={'when_matched': [{'action': 'do_nothing'}]}",
+    "merge_on_using_columns=['order_id']",
+]
 
 
 def snapshot(name, settings, select=ROWS):
@@ -22,7 +30,7 @@ def snapshot(name, settings, select=ROWS):
 
 def faults(result):
     assert_refused(result)
-    fault = r"The \w+ (\w+) in \S+ has the unique_key (.*) that this refresh adds(, such as .*?)?\."
+    fault = r"The \w+ (\w+) in \S+ has the unique_key (.*) (?:that this refresh adds|of its table)(, such as .*?)?\."
     return {name: text + example for name, text, example in re.findall(fault, result.stderr)}
 
 
@@ -49,9 +57,12 @@ def test_rows_that_dbt_cannot_match_are_refused_from_the_first_build(project, da
     hook = "pre_hook='create or replace temp macro same(x) as x'"
     files = {
         "models/whole.sql": log("unique_key='category'", ROWS),
-        "models/part.sql": log("unique_key=['order_id', 'category'], incremental_strategy='merge'", ROWS),
+        "models/part.sql": log(f"unique_key=['order_id', 'category'], {MERGE}", ROWS),
         "models/expression.sql": log("unique_key='review_id || category', meta={'keep_copies': false}", ROWS),
         "models/keyword.sql": log("unique_key=['order_id', 'End']", ROWS.replace("category", '"end"')),
+        "models/merges.sql": log(f"unique_key='review_id', {MERGE}", ROWS),
+        "models/merges_keyword.sql": log(f"unique_key=['end'], {MERGE}", ROWS.replace("review_id", '"end"')),
+        "models/merges_nulls.sql": log(f"unique_key='category', {MERGE}", ROWS),
         "snapshots/no_key.sql": snapshot("no_key", "unique_key=['order_id', 'category']"),
         "snapshots/reviews.sql": snapshot("reviews", "unique_key='review_id'"),
         "snapshots/own_macro.sql": snapshot("own_macro", f"unique_key='review_id', {hook}", f"{ROWS} where same(true)"),
@@ -62,6 +73,9 @@ def test_rows_that_dbt_cannot_match_are_refused_from_the_first_build(project, da
         "part": "(order_id, category), which has a null in 2 rows",
         "expression": "(review_id || category), which has a null in 2 rows",
         "keyword": "(order_id, End), which has a null in 2 rows",
+        "merges": "(review_id), which repeats in 2 rows, such as (a)",
+        "merges_keyword": "(end), which repeats in 2 rows, such as (a)",
+        "merges_nulls": "(category), which has a null in 2 rows",
         "no_key": "(order_id, category), which has a null in 2 rows",
         "reviews": "(review_id), which repeats in 2 rows, such as (a)",
         "own_macro": "(review_id), which repeats in 2 rows, such as (a)",
@@ -78,6 +92,8 @@ def test_honest_keys_pass_and_one_that_starts_to_repeat_does_not(project, wareho
     files = {
         "models/by_day.sql": log("unique_key='review_id'", ROWS),
         "models/keyword.sql": log("unique_key=['review_id', 'end']", ROWS.replace("order_id", '"end"')),
+        "models/merges.sql": log(f"unique_key=['review_id', 'end'], {MERGE}", ROWS.replace("order_id", '"end"')),
+        **{f"models/merges_{number}.sql": log(f"unique_key='review_id', {MERGE}, {setting}", ROWS) for number, setting in enumerate(OWN_MATCHING)},
         "models/dropped.sql": log("unique_key='category', post_hook='drop table {{ this }}'", ROWS),
         "models/filled.sql": log("""unique_key="coalesce(category, 'none')" """, ROWS),
         "models/as_pair.sql": log("unique_key='order_id, category'", ROWS),
@@ -98,7 +114,7 @@ def test_honest_keys_pass_and_one_that_starts_to_repeat_does_not(project, wareho
     for day in (1, 2, 3):
         result = refreshed(day)
         assert (result.returncode, result.stderr) == (0, "")
-    for name in ("by_day", "keyword", "filled", "as_pair"):
+    for name in ("by_day", "keyword", "merges", "filled", "as_pair"):
         assert len(query(warehouse, f"from {name}")) == 3, name
 
     assert faults(refreshed(4)) == {"late": "(review_id), which repeats in 1 row, such as (a)"}
@@ -143,3 +159,27 @@ def test_old_rows_do_not_block_a_corrected_model_and_can_be_cleaned(project, war
     for table in ("delivery_log", "reviews"):
         assert query(database, f"select order_id from {table} order by 1") == [(1,), (2,), (3,)]
     assert len(query(database, "from old_reviews")) == 5
+
+
+def test_a_table_that_a_merge_has_overwritten_is_right_after_either_way_out(project, warehouse):
+    database = shutil.copy(warehouse, project)
+    names = ("other_key", "other_strategy")
+    by_review = log(f"unique_key='review_id', {MERGE}", ROWS)
+    write_all(project, {f"models/{name}.sql": by_review for name in names})
+    for _ in range(2):
+        assert_succeeded(dbt(project, "run", "--select", *names))
+    assert len(query(database, "select distinct order_id from other_key")) == 2
+
+    corrected = {
+        "models/other_key.sql": log(f"unique_key='order_id', {MERGE}", ROWS),
+        "models/other_strategy.sql": log("unique_key='review_id'", ROWS),
+    }
+    write_all(project, corrected)
+    refused = refresh(SAMPLE, database, project=project)
+    assert list(faults(refused)) == ["other_key"]
+    assert_refused(refused, "a key that does not repeat", "default", "--full-refresh")
+
+    for options in (["--full-refresh"], []):
+        assert_succeeded(refresh(SAMPLE, database, *options, project=project))
+    for name in names:
+        assert query(database, f"select order_id from {name} order by 1") == [(1,), (2,), (3,)]
