@@ -62,6 +62,29 @@ def count_unmatched(connection: Connection, old: Table, new: Table, columns: lis
     return int(count)
 
 
+def count_copies(connection: Connection, old: Table, new: Table) -> int:
+    """How many rows were added that equal an old row. `old` must have all the columns of `new`."""
+    row_hash = _row_hash(old, new, list(new.columns))
+    [(count,)] = connection.execute(
+        f"""
+        with hashes as (
+            select {row_hash} as row_hash, true as is_old from {old.sql}
+            union all
+            select {row_hash}, false from {new.sql}
+        ),
+        counts as (
+            select count(*) filter (is_old) as old_count, count(*) filter (not is_old) as new_count
+            from hashes
+            group by row_hash
+        )
+        select coalesce(sum(new_count - old_count), 0)
+        from counts
+        where old_count > 0 and new_count > old_count
+        """
+    ).fetchall()
+    return int(count)
+
+
 def _row_hash(old: Table, new: Table, columns: list[str]) -> str:
     """A hash needs far less memory than the values do. With no column, all rows are equal."""
     values = [_comparable(old.columns[name], new.columns[name]) for name in columns]

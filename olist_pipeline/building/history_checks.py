@@ -6,7 +6,7 @@ They find a row that dbt stores twice, and a stored value that is not the one th
 from collections.abc import Iterator
 from typing import Any
 
-from olist_pipeline.building import bad_keys, cut_values
+from olist_pipeline.building import bad_keys, cut_values, doubled_rows
 from olist_pipeline.building.nodes import key_parts, table_of
 from olist_pipeline.building.packages import owners_nodes
 from olist_pipeline.comparison import Table, describe, try_describe, widened
@@ -63,3 +63,11 @@ def _check_model(
         yield bad_keys.with_null(connection, key, old, new)
         if config.incremental_strategy == "merge" and not any(map(config.get, _OWN_MATCHING)):
             yield bad_keys.repeated_in_merge(connection, key, new)
+    elif old and not _replaces_rows_without_key(config):
+        yield doubled_rows.without_key(connection, old, new)
+
+
+def _replaces_rows_without_key(config: Any) -> bool:
+    """A pre-hook may delete the rows that the query gives again."""
+    is_microbatch = config.incremental_strategy == "microbatch"
+    return bool(is_microbatch or config.pre_hook or config.get("merge_on_using_columns"))

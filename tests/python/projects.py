@@ -20,6 +20,9 @@ OWNERS_DELIVERED_FILES = {
     if not table.is_on_kaggle and not table.is_kept
 }
 
+# The start of a model that adds the same rows at each build, on purpose.
+APPENDS = "{{ config(materialized='incremental', incremental_strategy='append') }} "
+
 # Just enough for a refresh to print its summary.
 SMALL_MODELS = {
     "marts/dim_sellers.sql": "from {{ source('olist_raw', 'sellers') }}",

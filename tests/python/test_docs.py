@@ -25,6 +25,7 @@ from commands import (
 from expected import Expected, read_csv
 from our_columns import OUR_COLUMNS
 from projects import (
+    APPENDS,
     add_last_refresh,
     add_settings,
     copy_project,
@@ -293,7 +294,7 @@ def test_set_aside_can_be_listed_and_emptied_and_a_backup_restored(project, ware
         assert_succeeded(refresh(SAMPLE, database, project=project))
 
     database = shutil.copy(warehouse, project)
-    write(project / "models" / "log.sql", "{{ config(materialized='incremental') }} select 1 as a")
+    write(project / "models" / "log.sql", APPENDS + "select 1 as a")
     write(project / "models" / "first.sql", "select 1 as a")
     assert_succeeded(refresh(SAMPLE, database, project=project))
     rename_model("first", "second")

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from commands import assert_refused, assert_succeeded, dbt, printed, refresh, run_ingest
 from expected import read_csv
+from projects import APPENDS
 from support import (
     KNOWN_MARTS,
     ROOT,
@@ -25,14 +26,17 @@ pytestmark = [pytest.mark.quick, pytest.mark.small_project]
 
 SELLERS = "select seller_id from {{ ref('dim_sellers') }}"
 HISTORIES = {
-    "models/appended.sql": "{{ config(materialized='incremental') }} " + SELLERS,
+    "models/appended.sql": APPENDS + SELLERS,
     "models/grown.sql": "{{ config(materialized='table') }} " + SELLERS + "{% if load_relation(this) %} union all from {{ this }}{% endif %}",
     "snapshots/changes.yml": "snapshots: [{name: changes, relation: ref('dim_sellers'), config: {unique_key: seller_id, strategy: check, check_cols: all}}]",
 }  # fmt: skip
-LOG = """
-    {{ config(materialized='incremental', on_schema_change='fail', full_refresh=false) }}
+LOG = (
+    APPENDS
+    + """
+    {{ config(on_schema_change='fail', full_refresh=false) }}
     select count(*) as seller_count from {{ ref('dim_sellers') }}
 """
+)
 
 
 @pytest.fixture
@@ -184,12 +188,15 @@ def test_a_log_is_copied_before_dbt_drops_a_renamed_column(project, warehouse, l
 def test_a_log_is_copied_when_yaml_alone_makes_it_a_table(project, warehouse):
     write(project / "models" / "log.sql", SELLERS)
     settings = project / "models" / "log.yml"
-    write(settings, "models: [{name: log, config: {materialized: incremental}}]")
+    write(
+        settings,
+        "models: [{name: log, config: {materialized: incremental, incremental_strategy: append}}]",
+    )
     for _ in range(2):
         assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     history = query(warehouse, "from log order by all")
 
-    replace_in(settings, "incremental", "table")
+    replace_in(settings, "incremental, incremental_strategy: append", "table")
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     assert len(history) == 2 * len(query(warehouse, "from log"))
     assert set_aside(warehouse) == {"analytics_log": history}
@@ -274,7 +281,7 @@ def test_the_samples_history_moves_though_todays_branch_has_a_table_of_that_name
     model = project / "models" / "appended.sql"
     write(model, HISTORIES["models/appended.sql"])
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
-    replace_in(model, "incremental", "table")
+    replace_in(model, "'incremental'", "'table'")
     assert_succeeded(run_ingest(other_data, warehouse, project=project))
     assert list(set_aside(warehouse)) == ["analytics_appended"]
 

@@ -249,7 +249,7 @@ def test_a_log_is_compared_in_less_memory_than_its_values_take(project, warehous
 
 @posix_only
 def test_no_program_can_write_once_the_old_rows_have_been_read(project, warehouse):
-    write_all(project, {"models/log.sql": log("", "select 1 as a")})
+    write_all(project, {"models/log.sql": log("unique_key='a'", "select 1 as a")})
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
 
     process = paused_refresh(SAMPLE, warehouse, project=project)

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from commands import assert_succeeded, dbt, refresh, run_ingest
+from projects import APPENDS
 from support import edited, execute, query, relations, replace_in, write
 
 pytestmark = pytest.mark.small_project
@@ -18,7 +19,7 @@ SNAPSHOT = (
 READERS = {
     "this, history and a file": {
         "models/grows.sql": TABLE + SELLERS + "{% if load_relation(this) %} union all from {{ this }}{% endif %}",
-        "models/log.sql": "{{ config(materialized='incremental') }} " + SELLERS,
+        "models/log.sql": APPENDS + SELLERS,
         "snapshots/sellers.yml": SNAPSHOT,
         "models/from_file.sql": TABLE + "from read_csv('notes/a.csv')",
         "notes/a.csv": "a\n1\n",
@@ -77,7 +78,7 @@ def test_both_ways_give_the_same_tables(project, data, warehouse):
 def test_a_table_that_becomes_incremental_keeps_its_rows(project, data, warehouse):
     write(project / "models" / "log.sql", TABLE + SELLERS)
     assert_succeeded(refresh(data, warehouse, project=project))
-    replace_in(project / "models" / "log.sql", "'table'", "'incremental'")
+    write(project / "models" / "log.sql", APPENDS + SELLERS)
     assert_succeeded(refresh(data, warehouse, project=project))
     assert query(warehouse, "from log") == [(20,), (20,)]
 
@@ -97,7 +98,7 @@ def test_a_seed_takes_the_columns_and_types_of_its_file(project, data, warehouse
 
 def test_only_the_indexes_of_tables_that_dbt_replaces_are_dropped_first(project, data, warehouse):
     """With one left, a build fails now and then, so this looks at what dbt finds as it starts."""
-    write(project / "models" / "log.sql", "{{ config(materialized='incremental') }} " + SELLERS)
+    write(project / "models" / "log.sql", APPENDS + SELLERS)
     replace_in(
         project / "dbt_project.yml",
         "on-run-end:",

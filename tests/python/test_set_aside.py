@@ -5,7 +5,7 @@ import shutil
 import duckdb
 import pytest
 from commands import assert_succeeded, dbt, printed, refresh, run_ingest
-from projects import SMALL_MARTS
+from projects import APPENDS, SMALL_MARTS
 from support import SAMPLE, execute, names_in, query, relations, replace_in, set_aside, write
 
 from ingest import load_raw
@@ -15,7 +15,6 @@ from olist_pipeline.publishing.set_aside import copy_all
 pytestmark = [pytest.mark.quick, pytest.mark.small_project]
 
 TABLE = "{{ config(materialized='table') }} "
-INCREMENTAL = "{{ config(materialized='incremental') }} "
 SNAPSHOT = (
     "snapshots: [{name: seller_log, relation: ref('dim_sellers'), "
     "config: {unique_key: seller_id, strategy: check, check_cols: all}}]"
@@ -73,7 +72,7 @@ def test_a_users_table_is_copied_when_the_project_takes_its_name(project, data, 
         """create table analytics.taken as select 1 as a; create table analytics.log as select 2 as a;
         create view analytics.seen as select 3 as a; create table raw.budget as select 4 as a""",
     )
-    for name, config in {"taken": TABLE, "log": INCREMENTAL, "seen": ""}.items():
+    for name, config in {"taken": TABLE, "log": APPENDS, "seen": ""}.items():
         write(project / "models" / f"{name}.sql", config + "select 0 as a")
     sources = project / "models" / "sources.yml"
     write(sources, sources.read_text(encoding="utf-8") + TENTH_FILE)
@@ -112,7 +111,7 @@ def test_two_copies_that_would_share_a_name_are_both_kept():
 def test_what_plain_dbt_built_is_the_projects(project, warehouse):
     database = shutil.copy(warehouse, project)
     write(project / "models" / "mine.sql", TABLE + "select 1 as a")
-    write(project / "models" / "log.sql", INCREMENTAL + "select 1 as a")
+    write(project / "models" / "log.sql", APPENDS + "select 1 as a")
     assert_succeeded(dbt(project, "run", "--select", "mine", "log"))
     assert_succeeded(refresh(SAMPLE, database, project=project))
     assert set_aside(database) == {}

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from commands import assert_succeeded, dbt, printed, refresh
 from our_columns import OUR_COLUMNS
-from projects import remove_settings, remove_unit_tests
+from projects import APPENDS, remove_settings, remove_unit_tests
 from support import MARTS, ROOT, SAMPLE, contents, execute, query, replace_in, set_aside, write
 from test_user_objects import OWN_OBJECTS, SNAPSHOT
 
@@ -22,6 +22,7 @@ FORMATS = {
     "62e8a86": 4,
     "18f2027": 5,
     "885d7bb": 5,
+    "1236093": 5,
 }
 
 
@@ -41,9 +42,7 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     zipfile.ZipFile(io.BytesIO(release.stdout)).extractall(old)
     remove_unit_tests(old)
     for folder in (old, project):
-        (folder / "models" / "history.sql").write_text(
-            "{{ config(materialized='incremental') }} select 1"
-        )
+        write(folder / "models" / "history.sql", APPENDS + "select 1")
         write(folder / "snapshots" / "log.yml", SNAPSHOT)
         write(folder / "snapshots" / "twin.yml", SNAPSHOT.replace("name: log", "name: twin"))
     write(old / "models" / "elsewhere.sql", "{{ config(materialized='incremental') }} select 7")
@@ -77,7 +76,7 @@ def test_a_warehouse_of_an_earlier_release_refreshes_whole(
     if FORMATS[commit] >= 3:  # The record of earlier formats is not read.
         deleted_by_owner = {f"analytics_{mart}" for mart in OUR_COLUMNS if mart not in MARTS}
         copied = {"analytics_taken"}
-        if FORMATS[commit] >= 5:  # It recorded the settings, and on_schema_change is new.
+        if commit in ("18f2027", "885d7bb"):  # It recorded the settings, without on_schema_change.
             copied |= {"analytics_history"}
         if commit == "18f2027":  # It recorded them in another form.
             copied |= {"analytics_log", "analytics_twin"}

@@ -5,7 +5,7 @@ import os
 import duckdb
 import pytest
 from commands import assert_refused, assert_succeeded, crash_after, ingest_process, refresh
-from projects import SMALL_MARTS, add_to_sources
+from projects import APPENDS, SMALL_MARTS, add_to_sources
 from support import (
     SAMPLE,
     contents,
@@ -68,8 +68,7 @@ def test_own_snapshots_and_incremental_models_keep_their_history(project, data, 
     with duckdb.connect(warehouse) as connection:
         connection.execute("create macro twice(x) as 2 * x")
     (project / "models" / "history.sql").write_text(
-        "{{ config(materialized='incremental') }} "
-        "select twice(count(*)) as n from {{ ref('dim_sellers') }}"
+        APPENDS + "select twice(count(*)) as n from {{ ref('dim_sellers') }}"
     )
     write(project / "snapshots" / "log.yml", SNAPSHOT)
     assert_succeeded(refresh(data, warehouse, project=project))
