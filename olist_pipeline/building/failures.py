@@ -11,6 +11,14 @@ from olist_pipeline.errors import rows
 
 _FAILED = ("fail", "error", "partial success")
 _MOST_PROBLEMS = 20  # to show for one file. Each label of a totals row is a problem of its own.
+_OUT_OF_SYNC = "schemas on this incremental model are out of sync"
+_OUT_OF_SYNC_ADVICE = """
+Do not follow dbt's advice above: full_refresh: True empties a log, and the other settings can lose
+or round a column's values. Do this instead:
+  - If you have not changed the model, cast each column in its query to a type that holds all its
+    values, as in sum(price)::decimal(18, 2). The query then gives the same types at each build.
+  - If you have changed it, or the cast is not enough, refresh with --full-refresh. For a log, alter
+    its table instead: see "Keep a log" in docs/recipes.md."""
 
 
 def describe_failure(results: list[Any], connection: Connection, problems: Relation) -> str:
@@ -76,7 +84,11 @@ def _describe(result: Any, connection: Connection) -> str:
     node, message = result.node, str(result.message).strip()
     if node.resource_type == "unit_test":
         return f"The unit test {node.name} in {node.original_file_path} failed:\n{message}"
-    return _describe_test(result, connection) if result.status == "fail" else message
+    if result.status == "fail":
+        return _describe_test(result, connection)
+    if _OUT_OF_SYNC in message:
+        return f"{message}\n{_OUT_OF_SYNC_ADVICE}"
+    return message
 
 
 def _describe_test(result: Any, connection: Connection) -> str:

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from commands import assert_refused, assert_succeeded, dbt, refresh, run_python
 from projects import add_package
-from support import SAMPLE, execute, query, recipe, write_all
+from support import SAMPLE, execute, query, recipe, write, write_all
 from test_history_losses import log
 
 pytestmark = pytest.mark.small_project
@@ -48,9 +48,23 @@ def test_a_new_column_or_type_fails_the_build_unless_the_model_allows_it(project
     write_all(project, {"models/prices.sql": "select 10.49::double as price, 'x' as added"})
     refused = refresh(SAMPLE, database, project=project)
     assert_refused(refused, "out of sync", "model gains", "model rounds")
+    advice = r'(?s)full_refresh: True.*New column types.*Do not follow.*cast.*--full-refresh.*"Keep a log"'
+    assert re.search(advice, refused.stderr)
     assert dbt(project, "run", "--select=prices+").stdout.count("out of sync") >= 2
     assert query(database, "from gains, rounds") == [(1, 10)]
     assert query(database, "from allows order by all") == [(10, None), (10.49, "x")]
+
+
+def test_a_cast_cures_an_unchanged_model_that_is_out_of_sync(project, warehouse):
+    total = "{% if is_incremental() %} (select sum(total) from {{ this }}) + {% endif %} 1.50"
+    model = project / "models" / "running.sql"
+    write(model, log("", f"select {total} as total"))
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert_refused(refresh(SAMPLE, warehouse, project=project), "If you have not changed the model")
+
+    write(model, log("", f"select ({total})::decimal(3, 2) as total"))
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    assert query(warehouse, "from running order by 1") == [(1.5,), (3,)]
 
 
 def test_rows_that_dbt_cannot_match_are_refused_from_the_first_build(project, database):
