@@ -22,9 +22,10 @@ class Built(NamedTuple):
     code: str = ""
     is_published: bool = True  # False if only plain dbt has built it
     settings: str | None = None  # their hash, or None if no refresh has recorded them
-    # The record does not have these two, so they are known only while the project has the model.
+    # The record does not have these three, so they are known only while the project has the model.
     key: tuple[str, ...] = ()  # its words in lower case, some of which name columns
     keeps_copies: bool = True
+    file_suffix: str = ""  # of the file that defines it, such as .sql
 
     @property
     def keeps_history(self) -> bool:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from datetime import date
 from itertools import pairwise
+from pathlib import PurePath
 from typing import Any
 
 from olist_pipeline.built import Built
@@ -26,6 +27,7 @@ def as_built(node: Any) -> Built:
         settings=_settings_of(node),
         key=_key_of(node),
         keeps_copies=node.config.meta.get("keep_copies") is not False,
+        file_suffix=PurePath(node.original_file_path).suffix.lower(),
     )
 
 

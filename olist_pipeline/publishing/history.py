@@ -15,10 +15,15 @@ from olist_pipeline.publishing import set_aside
 from olist_pipeline.publishing.catalog import Stored, existing
 from olist_pipeline.publishing.live_file import LiveFile
 
-_ADVICE = (
-    'To undo that, see "Put a log\'s rows back" in docs/recipes.md. If the table is meant to lose '
-    "rows, add this to its config: meta: {keep_copies: false}"
-)
+_HOW_TO_UNDO = 'To undo that, see "Put a log\'s rows back" in docs/recipes.md.'
+# By the kind of file that defines the model or the snapshot.
+_IN_YAML = "add this to its config: meta: {keep_copies: false}"
+_HOW_TO_STOP_COPIES = {
+    ".sql": "add this line above its query: {{ config(meta={'keep_copies': false}) }}",
+    ".py": "add this line to its function model(): dbt.config(meta={'keep_copies': False})",
+    ".yml": _IN_YAML,
+    ".yaml": _IN_YAML,
+}
 
 
 class History(NamedTuple):
@@ -65,11 +70,19 @@ def copy_old_rows(
         if loss := _loss(connection, history, old, new):
             reason = history.reason_to_copy or "it holds history, and has lost some of it"
             note = set_aside.copy(connection, history.table, reason, old.sql)
-            copies.warnings.append(f"{name}: this refresh {loss}.\n    {note}\n    {_ADVICE}")
+            advice = _advice(history.model)
+            copies.warnings.append(f"{name}: this refresh {loss}.\n    {note}\n    {advice}")
         elif new and history.reason_to_copy:
             note = set_aside.copy(connection, history.table, history.reason_to_copy, old.sql)
             copies.notes.append(f"{note} This refresh {_change(connection, history, old, new)}.")
     return copies
+
+
+def _advice(model: Built) -> str:
+    """A table whose model is gone has no config to add to."""
+    if how := _HOW_TO_STOP_COPIES.get(model.file_suffix):
+        return f"{_HOW_TO_UNDO} If the table is meant to lose rows, {how}"
+    return _HOW_TO_UNDO
 
 
 def _loss(connection: Connection, history: History, old: Table, new: Table | None) -> str:

@@ -30,13 +30,10 @@ HISTORIES = {
     "models/grown.sql": "{{ config(materialized='table') }} " + SELLERS + "{% if load_relation(this) %} union all from {{ this }}{% endif %}",
     "snapshots/changes.yml": "snapshots: [{name: changes, relation: ref('dim_sellers'), config: {unique_key: seller_id, strategy: check, check_cols: all}}]",
 }  # fmt: skip
-LOG = (
-    APPENDS
-    + """
-    {{ config(on_schema_change='fail', full_refresh=false) }}
-    select count(*) as seller_count from {{ ref('dim_sellers') }}
+LOG = f"""
+    {APPENDS} {{{{ config(on_schema_change='fail', full_refresh=false) }}}}
+    select count(*) as seller_count from {{{{ ref('dim_sellers') }}}}
 """
-)
 
 
 @pytest.fixture

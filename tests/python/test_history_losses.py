@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -44,7 +45,7 @@ def rows_of(database, names):
 
 
 def losses(result):
-    warning = r"Warning from analytics.(\w+): this refresh (.*)\.\n    Copied the table analytics.\1 to set_aside.*\n.*keep_copies: false"
+    warning = r"Warning from analytics.(\w+): this refresh (.*)\.\n    Copied the table analytics.\1 to set_aside.*\n    To undo that"
     found = re.findall(warning, result.stderr)
     assert len(found) == result.stderr.count("Warning from analytics")
     return dict(found)
@@ -224,6 +225,35 @@ def test_a_table_that_is_meant_to_lose_rows_can_do_without_copies(project, wareh
     assert len(relations(warehouse, "set_aside")) == 4
 
     assert refreshed(4, other_data).stdout.count("it is history of the sample") == 4
+
+
+def test_the_warnings_way_to_stop_copies_works_in_each_kind_of_file(project, warehouse):
+    def refreshed(advice):
+        for file, code in files.items():
+            write_all(project, {file: code.replace("HERE", advice.get(Path(file).stem, ""))})
+        result = refresh(SAMPLE, warehouse, project=project)
+        assert_succeeded(result)
+        return result
+
+    # Each hook deletes the rows of the refresh before.
+    prune = "delete from {{ this }} where rowid < (select max(rowid) from {{ this }})"
+    hook = f"post_hook='{prune}'"
+    changes = "strategy='check', check_cols='all', unique_key='id'"
+    files = {
+        "models/now.sql": "select 1 as id, now()::timestamp as seen_at",
+        "models/in_sql.sql": log(f"{hook}, meta={{'owner': 'me'}}", "HERE from {{ ref('now') }}"),
+        "models/in_python.py": "def model(dbt, session):\n    HERE\n    dbt.config(materialized='incremental')\n    return dbt.ref('now')",
+        "models/python.yml": f"models: [{{name: in_python, config: {{post_hook: '{prune}'}}}}]",
+        "snapshots/in_block.sql": f"{{% snapshot in_block %}} {{{{ config({hook}, {changes}) }}}} HERE from {{{{ ref('now') }}}} {{% endsnapshot %}}",
+        "snapshots/in_yaml.yml": f"snapshots: [{{name: in_yaml, relation: ref('now'), config: {{unique_key: id, strategy: check, check_cols: all, post_hook: '{prune}', HERE}}}}]",
+    }  # fmt: skip
+    refreshed({})
+    way = r"Warning from analytics.(\w+):.*\n.*\n.* is meant to lose rows, .*?: (.*)"
+    advice = dict(re.findall(way, refreshed({}).stderr))
+    assert sorted(advice) == ["in_block", "in_python", "in_sql", "in_yaml"]
+
+    result = refreshed(advice)
+    assert (result.stderr, "set_aside" in result.stdout) == ("", False)
 
 
 def test_a_note_does_not_vouch_for_what_plain_dbt_did(project, warehouse):
