@@ -15,6 +15,13 @@ from olist_pipeline.reading.locate import find_files
 
 Arguments = list[str | Path]
 
+# offer_refresh() adds its command to the second case.
+_WITH_OR_WITHOUT_BACKUP = """
+
+**With a backup:** Copy it into the warehouse's place, then reload. Do not run the command below.
+
+**Without a backup:**"""
+
 
 def last_load(warehouse: Connection) -> Arguments:
     """The options that load the same files again in the same way, if a load is on record."""
@@ -38,7 +45,10 @@ def last_load(warehouse: Connection) -> Arguments:
 
 def explain(error: duckdb.Error, database: Path, load: Arguments) -> None:
     lacks_a_mart = isinstance(error, duckdb.CatalogException | duckdb.BinderException)
-    if not database.exists() or lacks_a_mart:
+    if not database.exists() and database.with_name(f"{database.name}.wal").exists():
+        cause = "The warehouse is missing, but its .wal file is there. First move that file away."
+        offer_refresh(cause + _WITH_OR_WITHOUT_BACKUP, database, load)
+    elif not database.exists() or lacks_a_mart:
         cause = "There is no warehouse yet, or it lacks a table or a column that this page reads."
         offer_refresh(cause, database, load)
     elif holder_of(database, error):
@@ -47,13 +57,8 @@ def explain(error: duckdb.Error, database: Path, load: Arguments) -> None:
             "that program and connect it read-only from now on. Then reload this page."
         )
     elif _is_damaged(database, str(error)):
-        cause = (
-            "The warehouse is damaged. First move it away, with any .wal file beside it. Then copy "
-            "a backup into its place, and reload this page. That is all you need to do: the "
-            "command below would replace the restored data. Only if you have no backup, build a "
-            "new warehouse."
-        )
-        offer_refresh(cause, database, load)
+        cause = "The warehouse is damaged. First move it away, with any .wal file beside it."
+        offer_refresh(cause + _WITH_OR_WITHOUT_BACKUP, database, load)
     else:
         st.info("DuckDB could not read the warehouse. Its message below gives the reason.")
     st.text(str(error))

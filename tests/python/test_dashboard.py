@@ -270,17 +270,18 @@ def test_its_advice_for_a_damaged_file_leaves_no_old_wal_on_the_backup(page, war
     crash_after(warehouse, "delete from analytics.fct_orders where year(order_date) = 2018")
     warehouse.write_text("not a database")
 
-    advice = page.run().info[0].value
-    steps = [
-        "First move it away, with any .wal",
-        "Then copy a backup into its place, and reload this page. That is all",
-        "Only if you have no backup",
-        "Run this",
-    ]
-    assert sorted(steps, key=advice.index) == steps
+    first, with_backup, without = page.run().info[0].value.split("\n\n")
+    assert first.endswith("First move it away, with any .wal file beside it.")
+    assert with_backup.startswith("**With a backup:** Copy it")
+    assert with_backup.endswith("Do not run the command below.")
+    assert without.startswith("**Without a backup:** Run this")
 
-    for file in (warehouse, warehouse.with_name("olist.duckdb.wal")):
-        shutil.move(file, tmp_path)
+    shutil.move(warehouse, tmp_path)
+    first, *cases = page.run().info[0].value.split("\n\n")
+    assert first.endswith("its .wal file is there. First move that file away.")
+    assert cases == [with_backup, without]
+
+    shutil.move(warehouse.with_name("olist.duckdb.wal"), tmp_path)
     warehouse.write_bytes(backup)
     assert shown(page) == kpis(net_orders(SAMPLE))
 
