@@ -23,8 +23,9 @@ def with_null(connection: Connection, key: list[str], old: Table | None, new: Ta
     return _message(
         key,
         f"has a null in {found.rows} that this refresh adds. dbt cannot match a null, so each "
-        "refresh would add them again. Leave those rows out, or replace the null in the query, "
-        "as in coalesce(my_column, 'unknown').",
+        "refresh may add them again. Leave those rows out, or use coalesce() in the query to "
+        "replace the null with a value of the column's type, such as 'unknown', -1 or "
+        "'1900-01-01'.",
     )
 
 

@@ -197,3 +197,20 @@ def test_a_table_that_a_merge_has_overwritten_is_right_after_either_way_out(proj
         assert_succeeded(refresh(SAMPLE, database, *options, project=project))
     for name in names:
         assert query(database, f"select order_id from {name} order by 1") == [(1,), (2,), (3,)]
+
+
+@pytest.mark.parametrize(
+    ("value", "stand_in"), [("7", "-1"), ("7.5", "-1"), ("date '2018-01-01'", "1900-01-01")]
+)
+def test_the_line_that_replaces_nulls_keeps_a_keys_type(tmp_path, value, stand_in):
+    database = tmp_path / "olist.duckdb"
+    rows = f"select unnest([{value}, null, null]) as my_key"
+    execute(database, f"create schema analytics; create table analytics.delivery_log as {rows}")
+    columns = query(database, "describe delivery_log")
+
+    each_row_once = recipe("Choose a key", "sql")[0].strip().replace("unknown", stand_in)
+    line = recipe("Put a log's rows back", "sh")[0]
+    assert_succeeded(run_python(tmp_path, line.replace("set_aside.my_copy", each_row_once)))
+    assert query(database, "describe delivery_log") == columns
+    keys = query(database, f"select my_key = '{stand_in}' from delivery_log order by 1")
+    assert keys == [(False,), (True,)]
