@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from commands import assert_succeeded, refresh, run_python
+from commands import assert_refused, assert_succeeded, refresh, run_python
 from support import SAMPLE, execute, query, recipe, relations, write_all
 from test_history_losses import log
 
@@ -13,6 +13,10 @@ pytestmark = pytest.mark.small_project
 REPLACE, ADD_DELIVERIES = recipe("Put a log's rows back", "sh")
 DAY = "{{ env_var('DAY') }}"
 PRUNE = "{{ config(post_hook='delete from {{ this }} where day = 1') }}"
+ALTER = """
+    alter table analytics.altered rename price to cost;
+    alter table analytics.altered add added varchar
+"""
 
 
 def snapshot(name, hook=""):
@@ -28,6 +32,7 @@ SOUND = {
     "models/no_key.sql": log("", f"select {DAY} as day"),
     "models/repeats.sql": log("unique_key='day', indexes=[{'columns': ['day']}]", f"select {DAY} as day, range as item from range(2)"),
     "models/priced.sql": log("unique_key='day', on_schema_change='sync_all_columns'", f"select {DAY} as day, day * 10 as price"),
+    "models/altered.sql": log("unique_key='day'", f"select {DAY} as day, day * 10 as price"),
     "models/only_latest.sql": log("unique_key='day'", f"select {DAY} as day"),
     "models/to_view.sql": log("", f"select {DAY} as day"),
     "snapshots/versions.sql": snapshot("versions"),
@@ -36,6 +41,7 @@ DAMAGED = {
     "models/no_key.sql": PRUNE + SOUND["models/no_key.sql"],
     "models/repeats.sql": PRUNE + SOUND["models/repeats.sql"],
     "models/priced.sql": SOUND["models/priced.sql"].replace("price", "cost"),
+    "models/altered.sql": PRUNE + SOUND["models/altered.sql"],
     "models/only_latest.sql": SOUND["models/only_latest.sql"].replace("incremental", "table") + " -- {{ this }}",
     "models/to_view.sql": f"select {DAY} as day",
     "snapshots/versions.sql": snapshot("versions", PRUNE),
@@ -69,8 +75,11 @@ def test_each_kind_of_history_gets_its_rows_back(project, warehouse):
     assert [refreshed(day) for day in (1, 2)] == [{}, {}]
     write_all(project, DAMAGED | {"snapshots/renamed.sql": snapshot("new_name")})
     copies = refreshed(3) | {"new_name": "analytics.old_name"}
+    altered = SOUND["models/altered.sql"].replace("price", "cost, 'new' as added")
+    write_all(project, {"models/altered.sql": altered})
+    execute(database, ALTER)
     later_copies = refreshed(4)
-    assert (len(copies), list(later_copies)) == (7, ["only_latest"])
+    assert (len(copies), list(later_copies)) == (8, ["only_latest"])
 
     write_all(project, {"models/to_view.sql": SOUND["models/to_view.sql"]})
     later_copies = [refreshed(5)["only_latest"], later_copies["only_latest"]]
@@ -79,11 +88,18 @@ def test_each_kind_of_history_gets_its_rows_back(project, warehouse):
         assert_succeeded(run_python(project, with_names(REPLACE, table, copy)))
         assert rows(f"set_aside.damaged_{table}") == damaged
 
-    write_all(project, SOUND)
+    write_all(project, SOUND | {"models/altered.sql": altered})
+    assert_refused(refresh(SAMPLE, database, project=project, env={"DAY": "5"}), "out of sync")
+    execute(database, ALTER)
     assert refreshed(5) == {}
+
+    # The cause of this loss was a new name. That is undone, so only the saved table has it.
+    assert "cost" in run_python(project, with_names(ADD_DELIVERIES, "priced")).stderr
+    execute(database, "alter table set_aside.damaged_priced rename cost to price")
     lines = [
         with_names(ADD_DELIVERIES, "repeats"),
-        with_names(ADD_DELIVERIES, "priced").replace("*", "* rename (cost as price)"),
+        with_names(ADD_DELIVERIES, "priced"),
+        with_names(ADD_DELIVERIES, "altered"),
         *(with_names(ADD_DELIVERIES, "only_latest", saved=copy) for copy in ["", *later_copies]),
     ]
     for line in lines:
@@ -93,6 +109,7 @@ def test_each_kind_of_history_gets_its_rows_back(project, warehouse):
     assert rows("no_key") == rows("to_view") == [(1,), (2,), (5,)]
     assert rows("repeats") == [(day, item) for day in days for item in (0, 1)]
     assert rows("priced") == [(day, day * 10) for day in days]
+    assert rows("altered") == [(day, day * 10, "new" if day > 3 else None) for day in days]
     assert rows("only_latest") == [(day,) for day in days]
     for table in ("versions", "new_name"):
         versions = rows(table, "day, dbt_valid_to is null")
