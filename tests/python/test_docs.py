@@ -263,6 +263,24 @@ def test_a_log_keeps_its_rows_through_each_change_in_its_recipe(project, data):
 
 
 @pytest.mark.small_project
+def test_the_snapshot_closes_a_seller_who_left_and_survives_a_renamed_column(project, warehouse):
+    follow(project, *recipe("Add a snapshot", "yaml"))
+    assert_succeeded(refresh(SAMPLE, warehouse, project=project))
+    [(leaves,)] = query(warehouse, "select min(seller_id) from dim_sellers")
+
+    sellers = project / "models" / "marts" / "dim_sellers.sql"
+    source = sellers.read_text(encoding="utf-8")
+    write(sellers, f"select * rename (seller_city as town) {source} where seller_id > '{leaves}'")
+    replace_in(project / "snapshots" / "seller_history.yml", "seller_city", "town")
+    execute(warehouse, "alter table analytics.seller_history rename seller_city to town")
+    result = refresh(SAMPLE, warehouse, project=project)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert len(query(warehouse, "from seller_history")) == 20
+    closed = query(warehouse, "select seller_id from seller_history where dbt_valid_to is not null")
+    assert closed == [(leaves,)]
+
+
+@pytest.mark.small_project
 def test_a_snapshot_that_is_renamed_or_moved_with_its_table_goes_on(project, warehouse):
     [block] = recipe("Add a snapshot", "yaml")
     follow(project, block)
@@ -275,7 +293,7 @@ def test_a_snapshot_that_is_renamed_or_moved_with_its_table_goes_on(project, war
     assert_succeeded(refresh(SAMPLE, warehouse, project=project))
     assert query(warehouse, "from new_name order by all") == before
 
-    replace_in(snapshot, "config: {", "config: {schema: history, ")
+    replace_in(snapshot, "config:", "config:\n      schema: history")
     execute(
         warehouse,
         """create schema analytics_history;
