@@ -6,6 +6,9 @@ import duckdb
 
 from olist_pipeline.database import Connection, identifier
 
+# The types of our marts. Each can be hashed as it is, which is ten times quicker than as text.
+_PLAIN_TYPES = ("BIGINT", "DATE", "DECIMAL(18,2)", "DOUBLE", "INTEGER", "TIMESTAMP", "VARCHAR")
+
 
 class Column(NamedTuple):
     name: str
@@ -92,9 +95,9 @@ def _row_hash(old: Table, new: Table, columns: list[str]) -> str:
 
 
 def _comparable(old: Column, new: Column) -> str:
-    """SQL for a column's value. It uses text, since the hash of an empty list is that of null."""
+    """SQL for a column's value. Other types need text: hash([]) is the same as hash(null)."""
     text = f"{old.sql}::varchar"
     if old.data_type == new.data_type:
-        return text
+        return old.sql if old.data_type in _PLAIN_TYPES else text
     # When each value is read as both types, 10 equals 10.00, and differs from 10.49.
     return f"try_cast({text} as {old.data_type}), try_cast({text} as {new.data_type})"
