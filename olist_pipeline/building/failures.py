@@ -13,8 +13,8 @@ _FAILED = ("fail", "error", "partial success")
 _MOST_PROBLEMS = 20  # to show for one file. Each label of a totals row is a problem of its own.
 _OUT_OF_SYNC = "schemas on this incremental model are out of sync"
 _OUT_OF_SYNC_ADVICE = """
-Do not follow dbt's advice above: full_refresh: True empties a log, and the other settings can lose
-or round a column's values. Do this instead:
+Do not follow dbt's advice to change a setting: full_refresh: True empties a log, and another
+on_schema_change can lose or round a column's values. Do this instead:
   - If you have not changed the model, cast each column in its query to a type that holds all its
     values, as in sum(price)::decimal(18, 2). The query then gives the same types at each build.
   - If you have changed it, or the cast is not enough, refresh with --full-refresh. For a log, alter
