@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from olist_pipeline.comparison import Column, Table, try_describe
-from olist_pipeline.database import Connection, literal
+from olist_pipeline.database import Connection
 
 _MANUAL = 'See "Add a snapshot" in docs/recipes.md.'
 
@@ -56,5 +56,5 @@ def _problem(connection: Connection, query: Table, given: Column, stored: Column
         return None
     return (
         f"has the column {stored.name} of type {stored.data_type}, but its query now gives the "
-        f"type {given.data_type}. The column cannot hold a value such as {literal(example)}."
+        f"type {given.data_type}. The column cannot hold a value such as '{example}'."
     )
