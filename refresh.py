@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from olist_pipeline import cli, console, making_room, steps
+from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.publishing.draft import Warehouse
 from olist_pipeline.reading.delivery import Delivery
 from olist_pipeline.reading.locate import find_files
@@ -24,9 +25,11 @@ def refresh(options: Namespace, warehouse: Warehouse) -> None:
         build = steps.build(workspace, load, options.full_refresh, options.verbose)
         console.print_build(build)
 
-        copies = steps.protect_history(workspace, histories, options.full_refresh)
-        summary, last_summary = steps.summarize(workspace, load)
-        export_notes = steps.publish(workspace, options.parquet)
+        # These steps run queries and views again. Their relative paths start where dbt ran.
+        with dbt_environment(workspace.draft.path):
+            copies = steps.protect_history(workspace, histories, options.full_refresh)
+            summary, last_summary = steps.summarize(workspace, load)
+            export_notes = steps.publish(workspace, options.parquet)
 
     console.print_notes(load.notes + set_aside_notes + copies.notes + export_notes)
     console.print_warnings(copies.warnings)

@@ -1,12 +1,11 @@
 """The steps of a run, in order. They join reading/, building/ and publishing/."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from olist_pipeline import console, making_room
-from olist_pipeline.building.environment import dbt_environment
 from olist_pipeline.building.project import Build
 from olist_pipeline.building.summary import Summary, last_summary, read_summary, record_summary
 from olist_pipeline.declaration import FOLLOWS_LAST_LOAD, csv_tables
@@ -78,16 +77,14 @@ def protect_history(workspace: Workspace, histories: list[History], full_refresh
     """Refuse history that dbt stored wrongly, and copy the old rows that the build put at risk."""
     connection = workspace.connection
     with old_tables(connection, workspace.draft.live, histories) as old:
-        with _where_dbt_ran(workspace):
-            workspace.wait_for_dbt().check_history(connection, old, full_refresh)
+        workspace.wait_for_dbt().check_history(connection, old, full_refresh)
         return copy_old_rows(connection, histories, old)
 
 
 def summarize(workspace: Workspace, load: Load) -> tuple[Summary, Summary | None]:
     """Return this refresh's figures, and those of the last one. Only real data is recorded."""
     connection = workspace.connection
-    with _where_dbt_ran(workspace):
-        summary = read_summary(connection, workspace.wait_for_dbt().relation_of(_ITEMS))
+    summary = read_summary(connection, workspace.wait_for_dbt().relation_of(_ITEMS))
     if load.is_sample:
         return summary, None
     last = last_summary(connection)
@@ -98,10 +95,7 @@ def summarize(workspace: Workspace, load: Load) -> tuple[Summary, Summary | None
 def publish(workspace: Workspace, parquet_dir: Path | None) -> list[str]:
     """Replace the warehouse with the draft, then the Parquet files. Return the notes to print."""
     project = workspace.wait_for_dbt()
-    with (
-        _where_dbt_ran(workspace),
-        parquet_export(workspace.connection, project.marts, parquet_dir) as notes,
-    ):
+    with parquet_export(workspace.connection, project.marts, parquet_dir) as notes:
         workspace.draft.publish()
     project.remember_pass()
     return notes
@@ -113,11 +107,6 @@ def load_and_publish(delivery: Delivery, warehouse: Warehouse) -> Load:
         loaded = load(workspace, delivery)
         workspace.draft.publish()
     return loaded
-
-
-def _where_dbt_ran(workspace: Workspace) -> AbstractContextManager[None]:
-    """For a step that runs an owner's query or view, which may read a file by a relative path."""
-    return dbt_environment(workspace.draft.path)
 
 
 @contextmanager
