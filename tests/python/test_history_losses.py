@@ -45,10 +45,13 @@ def rows_of(database, names):
 
 
 def losses(result):
-    warning = r"Warning from analytics.(\w+): this refresh (.*)\.\n    Copied the table analytics.\1 to set_aside.*\n    To undo that"
+    warning = r"Warning from analytics.(\w+): this refresh (.*)\.\n    Copied the table analytics.\1 to set_aside.*\n    To undo that(.*)"
     found = re.findall(warning, result.stderr)
     assert len(found) == result.stderr.count("Warning from analytics")
-    return dict(found)
+    for name, _, advice in found:
+        has_model = name not in ("without_model", "dropped")
+        assert bool(re.search("keep_copies'?: false", advice)) == has_model, name
+    return {name: loss for name, loss, _ in found}
 
 
 def updates(result):
